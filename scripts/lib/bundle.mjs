@@ -1,0 +1,78 @@
+// Bundles the page around the engine, into pkg/.
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import * as esbuild from "esbuild";
+import { BUILD } from "./engine.mjs";
+import { readProse } from "./prose.mjs";
+import { packageProgram, ROOT, run } from "./shell.mjs";
+import { readWords } from "./words.mjs";
+
+const PKG = join(ROOT, "pkg");
+
+/**
+ * `generated` holds the default exports of the `generated:` modules that www/generated.d.ts declares.
+ * @type {(entry: string, generated?: Record<string, unknown>, format?: "iife" | "esm") => Promise<string>}
+ */
+async function bundle(entry, generated = {}, format = "iife") {
+  /** @type {esbuild.Plugin} */
+  const plugin = {
+    name: "generated",
+    setup(build) {
+      build.onResolve({ filter: /^generated:/ }, ({ path }) => ({ path: path.slice("generated:".length), namespace: "generated" }));
+      build.onLoad({ filter: /./, namespace: "generated" }, ({ path }) => ({ contents: `export default ${JSON.stringify(generated[path])}` }));
+    },
+  };
+  const { outputFiles } = await esbuild.build({
+    entryPoints: [join(ROOT, "www", entry)],
+    bundle: true,
+    minify: true,
+    write: false,
+    format,
+    // The embed stays ASCII, since a host page may declare any encoding.
+    charset: entry.startsWith("book") ? "utf8" : "ascii",
+    target: ["chrome109", "firefox115", "safari16.4"],
+    loader: { ".woff2": "dataurl" },
+    plugins: [plugin],
+  });
+  return outputFiles[0]?.text ?? "";
+}
+
+/** @type {() => Promise<unknown>} */
+async function readBook() {
+  const engine = await import(pathToFileURL(join(BUILD, "engine.js")).href);
+  engine.initSync({ module: readFileSync(join(BUILD, "engine.wasm")) });
+  /** @type {{ id: string, chapter: string, methodFile: string }[]} */
+  const demos = engine.demos();
+  const prose = readProse(demos, (demo, query) => {
+    try {
+      engine.link({ demo, query, hasUpload: false });
+    } catch (cause) {
+      throw new Error(`The link #/${demo}?${query} does not open: ${JSON.stringify(cause)}`);
+    }
+  });
+  const sources = Object.fromEntries(demos.map(({ methodFile }) => [methodFile, readFileSync(join(ROOT, "src", methodFile), "utf8")]));
+  return { demos, prose, sources };
+}
+
+/** @type {() => Promise<void>} */
+export async function bundleAll() {
+  const words = readWords();
+  const wasm = readFileSync(join(BUILD, "engine.wasm.gz")).toString("base64");
+  const forElement = { wasm, words, worker: await bundle("pool/worker.ts"), styles: await bundle("element/styles.css") };
+  writeFileSync(join(PKG, "embed.js"), await bundle("embed.ts", forElement));
+
+  const messages = Object.entries(words.en ?? {}).filter(([key]) => /^(error|expected|warning|note|list)\./.test(key));
+  writeFileSync(join(PKG, "index.js"), await bundle("library.ts", { wasm, words: { en: Object.fromEntries(messages) } }, "esm"));
+  const declarations = ["-p", "www", "--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--noCheck", "--outDir", join(BUILD, "types")];
+  run(process.execPath, [packageProgram("typescript", "tsc"), ...declarations]);
+  copyFileSync(join(BUILD, "types", "library.d.ts"), join(PKG, "index.d.ts"));
+
+  /** @type {Record<string, string>} */
+  const parts = {
+    styles: `<style>${await bundle("book/styles.css")}</style>`,
+    script: `<script>${await bundle("book/main.ts", { ...forElement, book: await readBook() })}</script>`,
+  };
+  const shell = readFileSync(join(ROOT, "www", "book", "index.html"), "utf8");
+  writeFileSync(join(PKG, "alphaglass.html"), shell.replace(/<!-- (styles|script) -->/g, (_, part) => parts[part] ?? ""));
+}

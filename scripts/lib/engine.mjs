@@ -1,0 +1,32 @@
+// Compiles the crate to build/engine.js and build/engine.wasm.gz.
+import { readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { digest, installWasmBindgen, installWasmTarget, WASM_TARGET } from "./setup.mjs";
+import { output, packageProgram, ROOT, run, unlessDone } from "./shell.mjs";
+
+export const BUILD = join(ROOT, "build");
+
+const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "sign-ext", "reference-types", "multivalue", "mutable-globals"];
+
+/** @type {() => void} */
+export function buildEngine() {
+  installWasmTarget();
+  const bindgen = installWasmBindgen();
+  const metadata = JSON.parse(output("cargo", ["metadata", "--format-version=1", "--no-deps"]));
+  // Panic locations would otherwise ship the builder's home folder.
+  const home = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
+  const flags = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${home}=cargo`];
+  run("cargo", ["rustc", "--lib", "--crate-type=cdylib", "--release", "--locked", "--target", WASM_TARGET], {
+    env: { ...process.env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") },
+  });
+  const compiled = join(metadata.target_directory, WASM_TARGET, "release", "alphaglass.wasm");
+  unlessDone(join(BUILD, ".engine"), digest(compiled), () => {
+    run(bindgen, [compiled, "--target=web", "--omit-default-module-path", "--out-name=engine", `--out-dir=${BUILD}`]);
+    const optimised = join(BUILD, "engine.wasm");
+    const enabled = FEATURES.map((feature) => `--enable-${feature}`);
+    run(process.execPath, [packageProgram("binaryen", "wasm-opt"), join(BUILD, "engine_bg.wasm"), "-O1", ...enabled, "-o", optimised]);
+    writeFileSync(`${optimised}.gz`, gzipSync(readFileSync(optimised), { level: 9 }));
+  });
+}

@@ -1,0 +1,5 @@
+// npm start
+import "./build.mjs";
+import { serveBook } from "./lib/serve.mjs";
+
+await serveBook();

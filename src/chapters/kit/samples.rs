@@ -1,0 +1,49 @@
+//! The real data sets that ship with the book. `samples/README.md` credits them.
+
+use super::{Goal, Needs};
+
+pub struct Sample {
+    pub id: &'static str,
+    pub csv: &'static str,
+    /// The target, then the factors: for predicting a number, and for telling classes apart.
+    for_numbers: &'static [&'static str],
+    for_classes: [&'static str; 3],
+}
+
+pub const ALL: [Sample; 4] = [
+    Sample {
+        id: "longley",
+        csv: include_str!("../../../samples/longley.csv"),
+        for_numbers: &["TOTEMP", "GNPDEFL", "GNP", "UNEMP", "ARMED", "POP", "YEAR"],
+        for_classes: ["UNEMP", "GNP", "ARMED"],
+    },
+    Sample {
+        id: "macro",
+        csv: include_str!("../../../samples/macro.csv"),
+        for_numbers: &["tbilrate", "infl", "unemp"],
+        for_classes: ["tbilrate", "infl", "unemp"],
+    },
+    Sample {
+        id: "grunfeld",
+        csv: include_str!("../../../samples/grunfeld.csv"),
+        for_numbers: &["invest", "value", "capital"],
+        for_classes: ["invest", "value", "capital"],
+    },
+    Sample {
+        id: "penguins",
+        csv: include_str!("../../../samples/penguins.csv"),
+        for_numbers: &["body_mass_g", "flipper_length_mm", "bill_length_mm", "bill_depth_mm"],
+        for_classes: ["species", "bill_length_mm", "bill_depth_mm"],
+    },
+];
+
+impl Sample {
+    /// The target's name, then the factors'. A demo that tests its fit opens on just the factors it can draw.
+    pub fn roles(&self, needs: &Needs) -> &[&'static str] {
+        match needs.goal {
+            Goal::Number if !needs.holds_out => self.for_numbers,
+            Goal::Number => &self.for_numbers[..=needs.drawn],
+            _ => &self.for_classes[..=needs.drawn],
+        }
+    }
+}

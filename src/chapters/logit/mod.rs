@@ -1,0 +1,2 @@
+pub mod multiclass;
+pub mod probability;

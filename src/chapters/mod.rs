@@ -1,0 +1,28 @@
+//! The book's demos: one folder a chapter, one file a demo.
+
+pub mod kit;
+mod logit;
+mod regression;
+pub mod runtime;
+mod svm;
+
+use self::runtime::Demo;
+use crate::say;
+use crate::text::Result;
+
+/// Every demo, in the book's order.
+pub const DEMOS: &[&Demo] = &[
+    &regression::least_squares::DEMO,
+    &regression::descent::DEMO,
+    &regression::penalties::DEMO,
+    &logit::probability::DEMO,
+    &logit::multiclass::DEMO,
+    &svm::margin::DEMO,
+    &svm::lift::DEMO,
+    &svm::kernels::DEMO,
+    &svm::tube::DEMO,
+];
+
+pub fn find(id: &str) -> Result<&'static Demo> {
+    DEMOS.iter().copied().find(|demo| demo.id == id).ok_or_else(|| say!("error.unknown_demo", demo = id))
+}

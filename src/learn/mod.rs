@@ -1,0 +1,14 @@
+//! The methods: one folder a family, one file a method. Nothing here knows about figures.
+
+pub mod catalog;
+pub mod curve;
+pub mod linear;
+pub mod logit;
+pub mod metrics;
+pub mod model;
+pub mod newton;
+pub mod one_vs_rest;
+pub mod problem;
+pub mod scaler;
+pub mod svm;
+pub mod validation;

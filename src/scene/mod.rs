@@ -1,0 +1,174 @@
+//! What a demo shows, as plain data. A scene knows no model, no language and no screen size.
+
+mod axis;
+pub mod csv;
+pub mod draw;
+mod field;
+mod mark;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::axis::{Axis, Ticks};
+pub use self::field::Field;
+pub use self::mark::{Align, Form, Glyph, Ink, Mark};
+use crate::say;
+use crate::text::Text;
+
+/// x and y.
+pub type Point = [f64; 2];
+
+/// More points than this in a panel hide each other and take over a frame to draw.
+pub const MOST_DRAWN: usize = 2000;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Scene {
+    pub panels: Vec<Panel>,
+    pub readouts: Vec<Readout>,
+    pub tables: Vec<Listing>,
+    /// Warnings about this fit, such as "diverged".
+    pub alerts: Vec<Text>,
+    /// What was done to the data, such as rows left out.
+    pub notices: Vec<Text>,
+    /// Where the data came from. Every export repeats it.
+    pub source: Text,
+    /// The last step of this run, if it ends before its control's maximum.
+    pub last_step: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Panel {
+    pub title: Text,
+    pub x: Axis,
+    pub y: Axis,
+    /// Its share of the width, against its neighbours'.
+    pub weight: f64,
+    /// Width over height, where distances or angles must look true.
+    pub aspect: Option<f64>,
+    /// Drawn in order, so later marks cover earlier ones.
+    pub marks: Vec<Mark>,
+    pub targets: Vec<Target>,
+    /// What a new point may be, if the reader can add points here: one mark for each kind.
+    pub new_points: Vec<Mark>,
+}
+
+/// Something that the reader can point at.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Target {
+    pub at: Point,
+    pub reach: Reach,
+    pub action: Action,
+    pub tip: Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reach {
+    /// Within a fingertip. Its tip is followed by its coordinates.
+    Point,
+    /// Within a fingertip, and chosen before any point.
+    Handle,
+    /// Inside the rectangle with these corners, when nothing else is near.
+    Area([Point; 2]),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    None,
+    /// Dragging moves the row with this id.
+    Move(u32),
+    /// Dragging along x and along y turns these controls.
+    Turn([Option<Knob>; 2]),
+    /// Clicking sets these controls.
+    Set(Vec<(String, f64)>),
+}
+
+/// Ties a control to a coordinate: value = (coordinate − origin) / unit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Knob {
+    pub control: String,
+    pub origin: f64,
+    pub unit: f64,
+}
+
+/// A named figure. Its label and explanation are the phrases `readout.{id}` and `readout.{id}.help`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Readout {
+    pub id: String,
+    pub value: Text,
+    /// The others are for the prose, the exports and scripts.
+    pub is_shown: bool,
+}
+
+/// A small table under the figure. A row's first cell names it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    pub title: Text,
+    pub headings: Vec<Text>,
+    pub rows: Vec<Vec<Text>>,
+}
+
+impl Scene {
+    pub fn read_out(&mut self, id: &str, value: impl Into<Text>) {
+        self.readouts.push(Readout { id: id.into(), value: value.into(), is_shown: true });
+    }
+
+    pub fn read_out_quietly(&mut self, id: &str, value: impl Into<Text>) {
+        self.readouts.push(Readout { id: id.into(), value: value.into(), is_shown: false });
+    }
+
+    /// Drops points, evenly, until every panel can be drawn quickly; and says so.
+    pub fn thin(&mut self) {
+        let count = |panel: &Panel| panel.marks.iter().map(Mark::point_count).sum::<usize>();
+        let stride = self.panels.iter().map(count).max().unwrap_or(0).div_ceil(2 * MOST_DRAWN);
+        if stride > 1 {
+            self.panels.iter_mut().flat_map(|panel| &mut panel.marks).for_each(|mark| mark.keep_every(stride));
+            self.notices.push(say!("notice.thinned", stride = stride));
+        }
+    }
+}
+
+impl Panel {
+    pub fn new(title: Text, x: Axis, y: Axis) -> Self {
+        Self { title, x, y, weight: 1.0, aspect: None, marks: Vec::new(), targets: Vec::new(), new_points: Vec::new() }
+    }
+
+    pub fn add(&mut self, mark: Mark) {
+        self.marks.push(mark);
+    }
+
+    /// A visible grip that turns controls.
+    pub fn add_handle(&mut self, at: Point, ink: Ink, knobs: [Option<Knob>; 2], tip: Text) {
+        self.add(Mark::points(vec![at], Glyph::Circle, Ink::Paper).size(7.0));
+        self.add(Mark::points(vec![at], Glyph::Ring, ink).size(7.0).width(2.0));
+        self.add(Mark::points(vec![at], Glyph::Circle, ink).size(2.5));
+        self.targets.push(Target { at, reach: Reach::Handle, action: Action::Turn(knobs), tip });
+    }
+
+    /// A line right across the panel at this y.
+    pub fn level(&self, y: f64, ink: Ink) -> Mark {
+        Mark::line(vec![[self.x.min, y], [self.x.max, y]], ink).width(1.0)
+    }
+
+    /// A line right up the panel at this x.
+    pub fn upright(&self, x: f64, ink: Ink) -> Mark {
+        Mark::line(vec![[x, self.y.min], [x, self.y.max]], ink).width(1.0)
+    }
+
+    /// Enough x values, from edge to edge, to draw a smooth curve through.
+    pub fn across(&self) -> Vec<f64> {
+        crate::numeric::spaced(0.0, 1.0, 121).map(|share| self.x.value_at(share)).collect()
+    }
+
+    pub fn curve(&self, height: impl Fn(f64) -> f64) -> Vec<Point> {
+        self.across().into_iter().map(|x| [x, height(x)]).collect()
+    }
+}
+
+impl Knob {
+    pub fn new(control: &str, origin: f64, unit: f64) -> Option<Self> {
+        Some(Self { control: control.into(), origin, unit })
+    }
+}
+
+pub fn zip_points(x: &[f64], y: &[f64]) -> Vec<Point> {
+    x.iter().zip(y).map(|(&x, &y)| [x, y]).collect()
+}

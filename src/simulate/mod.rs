@@ -1,0 +1,3 @@
+//! Made-up data whose truth is known.
+
+pub mod stocks;

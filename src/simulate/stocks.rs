@@ -1,0 +1,108 @@
+//! One cross-section of stocks: z-scored factors now, and a return over the next quarter.
+//!
+//! return = mean + volatility · (ρ · pattern(factors) + √(1 − ρ²) · noise), where the pattern and
+//! the noise both have variance one. So ρ is the correlation between the best possible forecast and
+//! the outcome. The draws do not depend on ρ: changing it moves the same stocks.
+
+use std::f64::consts::FRAC_1_SQRT_2;
+
+use crate::numeric::random::{Random, Stream};
+use crate::numeric::stats::normal_cdf;
+use crate::numeric::vector::dot;
+use crate::numeric::{Matrix, matrix_by_row, rows};
+
+/// In percent a quarter.
+const MEAN_RETURN: f64 = 2.0;
+const VOLATILITY: f64 = 10.0;
+/// What a good factor achieves in a real market.
+pub const REALISTIC_CORRELATION: f64 = 0.05;
+
+/// How the expected return depends on the factors.
+#[derive(Clone, Copy)]
+pub enum Pattern {
+    /// A weighted sum.
+    Linear(&'static [f64]),
+    /// Rises with the first factor, then levels off.
+    Saturating,
+    /// Highest at middling values of the first factor.
+    Hump,
+    /// Rises and falls with the first factor.
+    Wave,
+    /// High where the first two factors have the same sign: XOR.
+    Cross,
+    /// High near the centre of the first two factors.
+    Ring,
+    /// The second factor helps, against a hurdle that bends with the first.
+    Bend,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Noise {
+    Normal,
+    /// One stock in thirty takes a heavy extra loss.
+    Crashes,
+    /// Grows with the second factor.
+    Fanning,
+}
+
+#[derive(Clone, Copy)]
+pub struct World {
+    pub factors: usize,
+    pub pattern: Pattern,
+    pub noise: Noise,
+    pub correlation: f64,
+    /// The correlation between the first two factors.
+    pub twinning: f64,
+}
+
+impl World {
+    /// The factors and the returns.
+    pub fn draw(&self, stocks: usize, seed: u32) -> (Matrix, Vec<f64>) {
+        let mut random = Random::new(seed, Stream::Data);
+        let x = matrix_by_row(stocks, self.factors, |_, factors| {
+            factors.fill_with(|| random.normal());
+            if let [first, second, ..] = factors {
+                *second = self.twinning * *first + (1.0 - self.twinning.powi(2)).sqrt() * *second;
+            }
+        });
+        let draw_return = |factors: &[f64]| {
+            let (shock, is_crash) = (random.normal(), random.uniform() < 1.0 / 30.0);
+            let crash = if is_crash && self.noise == Noise::Crashes { -5.0 * VOLATILITY } else { 0.0 };
+            self.expected_return(factors) + self.noise_size(factors) * shock + crash
+        };
+        let returns = rows(&x).map(draw_return).collect();
+        (x, returns)
+    }
+
+    /// The truth that a model is after. Crashes aside.
+    pub fn expected_return(&self, factors: &[f64]) -> f64 {
+        MEAN_RETURN + VOLATILITY * self.correlation * self.pattern_at(factors)
+    }
+
+    /// The chance that a stock with these factors returns between `low` and `high`.
+    pub fn chance_between(&self, factors: &[f64], [low, high]: [f64; 2]) -> f64 {
+        let below = |cut: f64| normal_cdf((cut - self.expected_return(factors)) / self.noise_size(factors));
+        below(high) - below(low)
+    }
+
+    fn noise_size(&self, factors: &[f64]) -> f64 {
+        let fan = if self.noise == Noise::Fanning { (0.7 * factors[1] - 0.49).exp() } else { 1.0 };
+        VOLATILITY * (1.0 - self.correlation.powi(2)).sqrt() * fan
+    }
+
+    /// The constants give each pattern mean zero and variance one over standard normal factors.
+    fn pattern_at(&self, x: &[f64]) -> f64 {
+        match self.pattern {
+            Pattern::Linear(weights) => {
+                let shared = 2.0 * self.twinning * weights[0] * weights.get(1).unwrap_or(&0.0);
+                dot(weights, x) / (dot(weights, weights) + shared).sqrt()
+            }
+            Pattern::Saturating => (1.5 * x[0]).tanh() / 0.7353,
+            Pattern::Hump => ((-0.5 * x[0] * x[0]).exp() - FRAC_1_SQRT_2) / 0.2781,
+            Pattern::Wave => (2.0 * x[0]).sin() / 0.707,
+            Pattern::Cross => (1.5 * x[0]).tanh() * (1.5 * x[1]).tanh() / 0.5406,
+            Pattern::Ring => ((-0.5 * (x[0] * x[0] + x[1] * x[1])).exp() - 0.5) / 0.2887,
+            Pattern::Bend => (x[1] + 1.2 * (2.0 * x[0]).sin()) / 1.3114,
+        }
+    }
+}

@@ -1,0 +1,281 @@
+// <alphaglass-demo>: the public face of a figure. docs/embedding.md describes it.
+
+import styles from "generated:styles";
+import { html, LitElement, type TemplateResult, unsafeCSS } from "lit";
+import * as engine from "../../build/engine.js";
+import { type Language, languageOf, say, startEngine, word } from "../engine";
+import type { Setup } from "../pool/messages";
+import { download, exportFigure } from "./exports";
+import { Face, type FaceHost } from "./face";
+import { Painter } from "./painter";
+import { Session } from "./session";
+import type { Caption, ControlView, Value, View } from "./views";
+
+export interface DemoInfo {
+  id: string;
+  chapter: string;
+  acceptsData: boolean;
+}
+
+const DARK_SYSTEM = matchMedia("(prefers-color-scheme: dark)");
+/** What the figure's other parts and the page's bar need of the window's height. */
+const HEIGHT_AROUND_PLOT = 425;
+
+const ignore = (): void => undefined;
+
+export class DemoElement extends LitElement {
+  static override styles = unsafeCSS(styles);
+
+  static override get observedAttributes(): string[] {
+    return [...super.observedAttributes, "demo", "settings", "data", "lang", "theme", "show"];
+  }
+
+  #session?: Session;
+  /** Settles when the attributes have been acted on. Until the figure wakes, there is none. */
+  #opening?: Promise<void>;
+  #hasEngine = false;
+  #failure?: unknown;
+  #caption?: { frame: Uint8Array; language: Language; caption: Caption };
+  /** The setup that listeners last knew of. */
+  #announced?: Setup;
+  #width = 0;
+  #painter = new Painter();
+  #face = new Face(this.#host());
+  #redraw = (): void => this.requestUpdate();
+  #resizes = new ResizeObserver(() => requestAnimationFrame(() => this.#measure()));
+  #sightings = new IntersectionObserver((entries) => (entries.at(-1)?.isIntersecting ? this.#wake() : this.#face.player.pause()), { rootMargin: "400px" });
+
+  /** Resolves when the current state is computed and painted. */
+  get settled(): Promise<void> {
+    return this.#whenOpen(() => this.#session?.figure.rest());
+  }
+
+  get controls(): Pick<ControlView, "id" | "kind" | "value" | "min" | "max" | "options">[] {
+    return this.#controlViews().map(({ id, kind, value, min, max, options }) => ({ id, kind, value, min, max, options }));
+  }
+
+  get readouts(): Record<string, number | string | null> {
+    return Object.fromEntries((this.#currentCaption?.readouts ?? []).map(({ id, isNumber, value, text }) => [id, isNumber ? value : text]));
+  }
+
+  /** The readouts as the figure prints them. */
+  get readoutTexts(): Record<string, string> {
+    return Object.fromEntries((this.#currentCaption?.readouts ?? []).map(({ id, text }) => [id, text]));
+  }
+
+  get notices(): string[] {
+    const caption = this.#currentCaption;
+    return caption ? [this.#message ?? [], caption.alerts, caption.notices].flat() : [];
+  }
+
+  get error(): string | null {
+    if (this.#failure) return this.#hasEngine ? this.#say(this.#failure) : word("error.engine", this.#language);
+    const figure = this.#session?.figure;
+    return (figure && !figure.shown && !figure.isBusy && this.#message) || null;
+  }
+
+  /** The query of a link to the figure as it stands. It never holds a reader's data. */
+  get link(): string {
+    return this.#session ? engine.link(this.#session.figure.wanted) : "";
+  }
+
+  set(changes: Record<string, Value>): Promise<void> {
+    return this.#withSession((session) => session.set(changes));
+  }
+
+  load(file: File): Promise<void> {
+    return this.#withSession((session) => session.load(file));
+  }
+
+  export(format: string): Promise<Blob> {
+    return this.#withSession(async ({ figure }) => {
+      await figure.rest();
+      if (!figure.shown) throw figure.message;
+      return exportFigure(format, figure.shown, this.#language);
+    });
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#resizes.observe(this);
+    this.#sightings.observe(this);
+    DARK_SYSTEM.addEventListener("change", this.#redraw);
+    this.#session?.resume().catch(ignore);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#resizes.disconnect();
+    this.#sightings.disconnect();
+    DARK_SYSTEM.removeEventListener("change", this.#redraw);
+    // An element that is only being moved is back before this runs.
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      this.#face.player.pause();
+      this.#session?.figure.close();
+    });
+  }
+
+  override attributeChangedCallback(name: string, before: string | null, now: string | null): void {
+    const isNews = name === "settings" || (before !== now && (name === "demo" || name === "data"));
+    if (this.#opening && isNews) this.#opening = this.#open(name);
+    this.requestUpdate();
+  }
+
+  override render(): TemplateResult {
+    const { figure } = this.#session ?? {};
+    const { error } = this;
+    const acceptsData = this.#hasEngine && engine.demos().some((demo: DemoInfo) => demo.id === this.#demo && demo.acceptsData);
+    const takesPaste = (event: Event): boolean => acceptsData && !(event.composedPath()[0] as Element).matches("input[type=text]");
+    const progress = figure?.shown?.setup === figure?.wanted ? (figure?.shown?.progress ?? null) : null;
+    return html`<figure class=${this.#view.isDark ? "dark" : "light"} lang=${this.#language === "zh" ? "zh-CN" : "en"}
+      @dragover=${(event: DragEvent) => event.preventDefault()}
+      @drop=${(event: DragEvent) => this.#face.data.receive(event, event.dataTransfer)}
+      @paste=${(event: ClipboardEvent) => takesPaste(event) && this.#face.data.receive(event, event.clipboardData)}>
+      ${
+        error
+          ? html`<p class="error" role="alert">${error}</p>`
+          : this.#face.render({
+              controls: this.#controlViews(),
+              offered: this.getAttribute("show")?.split(/[\s,]+/),
+              caption: this.#currentCaption,
+              message: this.#message,
+              progress: figure?.isBusy ? progress : undefined,
+              acceptsData,
+              width: this.#width,
+            })
+      }
+    </figure>`;
+  }
+
+  override updated(): void {
+    const shown = this.#session?.figure.shown;
+    if (!shown) return;
+    this.#width ||= this.#stageWidth;
+    if (this.#width > 0) this.#painter.paintAll(this.renderRoot, shown, this.#view, this.#face.pointing.focus, this.#currentCaption?.newPoints ?? []);
+    const known = this.#announced;
+    this.#announced = shown.setup;
+    if (known && (known.query !== shown.setup.query || known.upload !== shown.setup.upload)) this.dispatchEvent(new Event("change", { bubbles: true }));
+    this.dispatchEvent(new CustomEvent("painted", { bubbles: true, detail: { isCurrent: shown.setup === this.#session?.figure.wanted } }));
+  }
+
+  get #demo(): string {
+    return this.getAttribute("demo") ?? "";
+  }
+
+  get #language(): Language {
+    const ofSettings = new URLSearchParams(this.getAttribute("settings") ?? "").get("lang");
+    return languageOf(this.getAttribute("lang") ?? ofSettings ?? this.closest("[lang]")?.getAttribute("lang")) ?? "en";
+  }
+
+  get #view(): View {
+    const theme = this.getAttribute("theme");
+    return {
+      demo: this.#demo,
+      language: this.#language,
+      width: this.#width,
+      // In steps, so that a phone's sliding address bar does not resize the figure.
+      plotHeight: this.#width < 560 ? 250 : Math.min(350, Math.max(260, 10 * Math.floor((window.innerHeight - HEIGHT_AROUND_PLOT) / 10))),
+      pixelRatio: window.devicePixelRatio,
+      isDark: theme === "dark" || (theme !== "light" && DARK_SYSTEM.matches),
+    };
+  }
+
+  get #stageWidth(): number {
+    return this.renderRoot.querySelector(".stage")?.clientWidth ?? 0;
+  }
+
+  get #message(): string | undefined {
+    const message = this.#session?.figure.message;
+    return message ? this.#say(message) : undefined;
+  }
+
+  get #currentCaption(): Caption | undefined {
+    const [frame, language] = [this.#session?.figure.shown?.frame, this.#language];
+    if (!frame) return undefined;
+    if (this.#caption?.frame !== frame || this.#caption.language !== language) {
+      this.#caption = { frame, language, caption: engine.caption(frame, language, this.#demo) };
+    }
+    return this.#caption.caption;
+  }
+
+  #say(thrown: unknown): string {
+    return say(thrown, this.#language, this.#demo);
+  }
+
+  #controlViews(): ControlView[] {
+    return this.#session ? engine.controls(this.#session.figure.wanted, this.#language) : [];
+  }
+
+  #measure(): void {
+    this.#width = this.#stageWidth;
+    this.requestUpdate();
+  }
+
+  #wake(): Promise<void> {
+    this.#opening ??= this.#open("demo");
+    return this.#opening;
+  }
+
+  /** Acts on an attribute. A new demo starts over; new settings or data apply to the figure there is. */
+  async #open(attribute: string): Promise<void> {
+    try {
+      await startEngine();
+      this.#hasEngine = true;
+      if (attribute === "demo" || !this.#session) {
+        this.#session?.figure.close();
+        this.#session = this.#failure = this.#announced = undefined;
+        this.#session = new Session(this.#demo, this.#redraw);
+      }
+      const url = this.getAttribute("data");
+      this.#face.player.pause();
+      await this.#session.open(attribute === "data" ? this.link : (this.getAttribute("settings") ?? ""), url ? { url } : undefined);
+    } catch (cause) {
+      if (!this.#session) this.#failure = cause;
+    }
+    this.requestUpdate();
+  }
+
+  /** Waits for the attributes, does the work, and waits for its result to be painted. */
+  async #whenOpen<Result>(work: () => Promise<Result> | undefined): Promise<Result> {
+    for (let opening: Promise<void> | undefined; opening !== this.#wake(); await opening) opening = this.#wake();
+    try {
+      return (await work()) as Result;
+    } finally {
+      if (this.isConnected) await this.updateComplete;
+    }
+  }
+
+  #withSession<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    return this.#whenOpen(async () => {
+      if (!this.#session) throw new Error(this.error ?? "");
+      return work(this.#session).catch((cause) => Promise.reject(new Error(this.#say(cause))));
+    });
+  }
+
+  #host(): FaceHost {
+    return {
+      word: (key) => word(key, this.#language, this.#demo),
+      redraw: () => this.requestUpdate(),
+      change: async (changes) => this.#session?.set(changes).catch(ignore),
+      perform: (hit, gesture, at) => this.#session?.perform(hit, gesture, at).catch(ignore),
+      picture: () => this.#session?.figure.shown && { frame: this.#session.figure.shown.frame, view: this.#view },
+      offer: (file) =>
+        this.load(file).then(() => {
+          this.#face.data.isOpen = false;
+          this.requestUpdate();
+        }, ignore),
+      cancel: () => this.#session?.figure.cancel(),
+      reset: () => {
+        this.#face.player.pause();
+        this.#session?.reset(this.hasAttribute("show") ? (this.getAttribute("settings") ?? "") : "");
+      },
+      reseed: () => this.#session?.set({ seed: engine.freshSeed(this.#session.figure.wanted) }).catch(ignore),
+      save: (format) =>
+        this.export(format).then(
+          (blob) => download(blob, `${this.#demo.replace("/", "-")}.${format}`),
+          (error: Error) => this.#session?.refuse({ Verbatim: error.message }),
+        ),
+    };
+  }
+}

@@ -1,0 +1,36 @@
+// A figure as a file.
+
+import { exportCsv, exportSvg, paintPoster } from "../../build/engine.js";
+import { type Language, phrase } from "../engine";
+import { runOnce } from "../pool/pool";
+import type { Shown } from "./figure";
+import type { View } from "./views";
+
+export const FORMATS = ["svg", "png", "csv"];
+
+export async function exportFigure(format: string, { setup, frame }: Shown, language: Language): Promise<Blob> {
+  // Exports are laid out for a page of print, whatever the screen.
+  const view: View = { demo: setup.demo, language, width: 1000, plotHeight: 320, pixelRatio: 3, isDark: false };
+  switch (format) {
+    case "svg":
+      return new Blob([exportSvg(frame, setup, view)], { type: "image/svg+xml" });
+    case "png": {
+      const canvas = document.createElement("canvas");
+      paintPoster(canvas, frame, setup, view);
+      return new Promise((resolve, reject) => canvas.toBlob((blob) => (blob ? resolve(blob) : reject(phrase("error.png")))));
+    }
+    case "csv": {
+      // The frame on show may have been thinned for drawing.
+      const bytes = exportCsv(await runOnce(setup, "whole"), setup, view);
+      return new Blob([bytes as Uint8Array<ArrayBuffer>], { type: "text/csv;charset=utf-8" });
+    }
+    default:
+      throw phrase("error.export_format", { format: String(format), known: FORMATS.join(", ") });
+  }
+}
+
+export function download(blob: Blob, name: string): void {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

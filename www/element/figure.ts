@@ -1,0 +1,134 @@
+// One figure's state: the setup that is wanted, the one on show, and the run between them.
+// The newest setup wins, and one that fails gives way to the last that worked.
+
+import { phrase, type Text } from "../engine";
+import type { Outcome, Setup } from "../pool/messages";
+import { pool } from "../pool/pool";
+
+/** A run this young may finish its first picture before it is overtaken, or a fast drag would never paint. */
+const GRACE_MS = 100;
+
+export interface Shown {
+  setup: Setup;
+  frame: Uint8Array;
+  progress: number;
+}
+
+interface Waiter {
+  setup: Setup;
+  resolve(): void;
+  reject(cause: Text): void;
+}
+
+export class Figure {
+  wanted: Setup;
+  shown?: Shown;
+  /** Why the last change was refused, or what happened to its run. */
+  message?: unknown;
+  #id = pool.newFigure();
+  #onUpdate: () => void;
+  #running?: { setup: Setup; graceTimer?: number; isRetry: boolean };
+  #waiters: Waiter[] = [];
+
+  constructor(setup: Setup, onUpdate: () => void) {
+    this.wanted = setup;
+    this.#onUpdate = onUpdate;
+  }
+
+  get isBusy(): boolean {
+    return this.#running !== undefined;
+  }
+
+  /** Resolves once this setup, or a newer one, is complete and on show. */
+  request(setup: Setup, message?: unknown): Promise<void> {
+    this.wanted = setup;
+    this.message = message;
+    if (this.#running?.graceTimer === undefined) this.#start();
+    this.#onUpdate();
+    return this.#wait();
+  }
+
+  /** Resolves when nothing is running. */
+  async rest(): Promise<void> {
+    while (this.isBusy) await this.#wait().catch(() => undefined);
+  }
+
+  /** Stops the run and keeps what is on show. */
+  cancel(): void {
+    if (!this.#running) return;
+    this.#stop("cancel");
+    this.wanted = this.shown?.setup ?? this.wanted;
+    this.message = phrase("notice.cancelled");
+    this.#onUpdate();
+  }
+
+  /** Frees the worker's memory. A later request starts afresh. */
+  close(): void {
+    this.#stop("close");
+  }
+
+  #stop(kind: "cancel" | "close"): void {
+    pool.stop(this.#id, kind);
+    this.#endRun();
+    for (const waiter of this.#waiters.splice(0)) waiter.resolve();
+  }
+
+  #wait(): Promise<void> {
+    return new Promise((resolve, reject) => this.#waiters.push({ setup: this.wanted, resolve, reject }));
+  }
+
+  #start(isRetry = false): void {
+    this.#endRun();
+    const setup = this.wanted;
+    this.#running = { setup, isRetry, graceTimer: window.setTimeout(() => this.#endGrace(), GRACE_MS) };
+    pool.run(this.#id, setup, { hear: (outcome) => this.#hear(setup, outcome), lose: () => this.#lose(setup) });
+  }
+
+  #endRun(): void {
+    window.clearTimeout(this.#running?.graceTimer);
+    this.#running = undefined;
+  }
+
+  #endGrace(): void {
+    if (!this.#running) return;
+    window.clearTimeout(this.#running.graceTimer);
+    this.#running.graceTimer = undefined;
+    if (this.wanted !== this.#running.setup) this.#start();
+  }
+
+  #hear(setup: Setup, outcome: Outcome): void {
+    if (outcome.kind === "failed") {
+      this.#fail(setup, outcome.cause);
+      return;
+    }
+    this.shown = { setup, frame: outcome.frame, progress: outcome.progress };
+    if (outcome.progress === 1 && this.wanted === setup) {
+      this.#endRun();
+      for (const waiter of this.#waiters.splice(0)) waiter.resolve();
+    }
+    this.#endGrace();
+    this.#onUpdate();
+  }
+
+  #lose(setup: Setup): void {
+    if (this.#running?.isRetry) {
+      this.#fail(setup, phrase("error.worker_lost"));
+      return;
+    }
+    this.message = phrase("notice.worker_replaced");
+    this.#start(true);
+    this.#onUpdate();
+  }
+
+  #fail(setup: Setup, cause: Text): void {
+    this.#endRun();
+    this.message = cause;
+    const isOvertaken = this.wanted !== setup;
+    const refused = this.#waiters.filter((waiter) => !isOvertaken || waiter.setup === setup);
+    this.#waiters = this.#waiters.filter((waiter) => !refused.includes(waiter));
+    for (const waiter of refused) waiter.reject(cause);
+    if (!isOvertaken && this.shown) this.wanted = this.shown.setup;
+    if (this.wanted !== setup && (isOvertaken || this.shown?.progress !== 1)) this.#start();
+    this.#onUpdate();
+  }
+}

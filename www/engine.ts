@@ -1,0 +1,51 @@
+// Starts the engine on this thread, and says its texts.
+
+import wasm from "generated:wasm";
+import words from "generated:words";
+import start, { learnPhrases, say as sayText } from "../build/engine.js";
+
+export type Language = "en" | "zh";
+
+/** Something to say, in no language yet: `Text` in src/text/mod.rs. The engine throws these. */
+export type Text = { Phrase: [string, [string, Text][]] } | { Verbatim: string };
+
+let starting: Promise<WebAssembly.Module> | undefined;
+
+/** Resolves to the compiled module, which the workers share. */
+export function startEngine(): Promise<WebAssembly.Module> {
+  starting ??= compile();
+  return starting;
+}
+
+async function compile(): Promise<WebAssembly.Module> {
+  const packed = atob(wasm);
+  const bytes = new Uint8Array(packed.length).map((_, index) => packed.charCodeAt(index));
+  const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const module = await WebAssembly.compile(await new Response(inflated).arrayBuffer());
+  await start({ module_or_path: module });
+  for (const [language, phrases] of Object.entries(words)) learnPhrases(language, phrases);
+  return module;
+}
+
+export function phrase(key: string, values: Record<string, string | number | Text> = {}): Text {
+  const argument = (value: string | number | Text): Text => (typeof value === "object" ? value : { Verbatim: String(value) });
+  return { Phrase: [key, Object.entries(values).map(([name, value]) => [name, argument(value)])] };
+}
+
+/** What was thrown, as a text. */
+export function asText(thrown: unknown): Text {
+  return thrown instanceof Error ? phrase("error.unexpected", { detail: thrown.message }) : (thrown as Text);
+}
+
+export function say(thrown: unknown, language: Language = "en", demo = ""): string {
+  return sayText(asText(thrown), language, demo);
+}
+
+/** A phrase with no placeholders. This works before the engine has started. */
+export function word(key: string, language: Language, demo = ""): string {
+  return words[language]?.[`${demo}:${key}`] ?? words[language]?.[key] ?? key;
+}
+
+export function languageOf(tag: string | null | undefined): Language | undefined {
+  return (["en", "zh"] as const).find((language) => tag?.toLowerCase().split("-")[0] === language);
+}

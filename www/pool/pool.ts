@@ -1,0 +1,136 @@
+// The workers that all figures on a page share. A figure keeps to one; its jobs go to any.
+
+import { phrase } from "../engine";
+import type { Job, Outcome, Report, Setup } from "./messages";
+import { Seat, type SeatOwner } from "./seat";
+
+const MOST_WORKERS = 8;
+/** Jobs wait this long, so that a drag does not start work that its next move will discard. */
+const JOB_DELAY_MS = 40;
+
+export interface RunListener {
+  hear(outcome: Outcome): void;
+  /** A worker that the run needed has died. The run is over, and may be started again. */
+  lose(): void;
+}
+
+interface Tenant {
+  seat: Seat;
+  run?: { id: number; demo: string; listener: RunListener };
+  jobTimer?: number;
+}
+
+class Pool implements SeatOwner {
+  #seats = Array.from({ length: Math.min(MOST_WORKERS, navigator.hardwareConcurrency || 2) }, () => new Seat(this));
+  #tenants = new Map<number, Tenant>();
+  #queue: Job[] = [];
+  #lastId = 0;
+
+  newFigure(): number {
+    return ++this.#lastId;
+  }
+
+  /** Starts a run, in place of the figure's last. */
+  run(figure: number, setup: Setup, listener: RunListener, isWhole = false): void {
+    const tenant = this.#tenants.get(figure) ?? { seat: this.#quietestSeat() };
+    this.#tenants.set(figure, tenant);
+    this.#forgetQueued(figure);
+    tenant.run = { id: ++this.#lastId, demo: setup.demo, listener };
+    tenant.seat.send({ kind: "run", figure, run: tenant.run.id, setup, isWhole });
+  }
+
+  /** "cancel" stops the figure's work; "close" also frees what it kept. */
+  stop(figure: number, kind: "cancel" | "close"): void {
+    const tenant = this.#tenants.get(figure);
+    if (!tenant) return;
+    this.#endRun(figure, tenant);
+    tenant.seat.send({ kind, figure });
+    if (kind === "close") this.#tenants.delete(figure);
+  }
+
+  hear(seat: Seat, report: Report): void {
+    if (report.kind === "jobEnded") {
+      const { job } = seat;
+      seat.job = undefined;
+      if (job && report.result) {
+        const { figure, batch, index } = job;
+        this.#tenants.get(figure)?.seat.send({ kind: "deliver", figure, batch, index, result: report.result });
+      }
+      this.#handOutJobs();
+    }
+    if (!("run" in report)) return;
+    const { figure } = report;
+    const tenant = this.#tenants.get(figure);
+    if (tenant?.run?.id !== report.run) return;
+    const { demo, listener } = tenant.run;
+    if (report.kind === "jobs") {
+      const { batch, task, indices } = report;
+      this.#dropRunning((job) => job.figure === figure && job.batch !== batch);
+      tenant.jobTimer = window.setTimeout(() => {
+        this.#queue.push(...indices.map((index) => ({ figure, demo, batch, task, index })));
+        this.#handOutJobs();
+      }, JOB_DELAY_MS);
+      return;
+    }
+    if (report.kind === "failed" || report.progress === 1) this.#endRun(figure, tenant);
+    listener.hear(report);
+  }
+
+  mourn(seat: Seat): void {
+    const bereft = [...this.#tenants].filter(([figure, tenant]) => tenant.seat === seat || seat.job?.figure === figure);
+    seat.job = undefined;
+    for (const [figure, tenant] of bereft) {
+      const listener = tenant.run?.listener;
+      this.#endRun(figure, tenant);
+      // A new session numbers its batches afresh, so the old one's results must not reach it.
+      for (const other of this.#seats) if (other.job?.figure === figure) other.job = { ...other.job, batch: 0 };
+      listener?.lose();
+    }
+    this.#handOutJobs();
+  }
+
+  isWaitingOn(seat: Seat): boolean {
+    return [...this.#tenants.values()].some((tenant) => tenant.seat === seat && tenant.run);
+  }
+
+  #quietestSeat(): Seat {
+    const load = (seat: Seat): number => [...this.#tenants.values()].filter((tenant) => tenant.seat === seat).length;
+    return this.#seats.reduce((quietest, seat) => (load(seat) < load(quietest) ? seat : quietest));
+  }
+
+  #endRun(figure: number, tenant: Tenant): void {
+    tenant.run = undefined;
+    this.#forgetQueued(figure);
+    this.#dropRunning((job) => job.figure === figure);
+  }
+
+  #forgetQueued(figure: number): void {
+    window.clearTimeout(this.#tenants.get(figure)?.jobTimer);
+    this.#queue = this.#queue.filter((job) => job.figure !== figure);
+  }
+
+  #dropRunning(isStale: (job: Job) => boolean): void {
+    for (const seat of this.#seats) if (seat.job && isStale(seat.job)) seat.send({ kind: "dropJob" });
+  }
+
+  #handOutJobs(): void {
+    for (const seat of this.#seats.filter((seat) => !seat.job)) {
+      seat.job = this.#queue.shift();
+      if (seat.job) seat.send({ kind: "job", job: seat.job });
+    }
+  }
+}
+
+export const pool = new Pool();
+
+/** Runs a setup apart from any figure, and gives its last frame, or its first. */
+export function runOnce(setup: Setup, wanted: "whole" | "first"): Promise<Uint8Array> {
+  const figure = pool.newFigure();
+  return new Promise<Uint8Array>((resolve, reject) => {
+    const hear = (outcome: Outcome): void => {
+      if (outcome.kind === "failed") reject(outcome.cause);
+      else if (outcome.progress === 1 || wanted === "first") resolve(outcome.frame);
+    };
+    pool.run(figure, setup, { hear, lose: () => reject(phrase("error.worker_lost")) }, wanted === "whole");
+  }).finally(() => pool.stop(figure, "close"));
+}
