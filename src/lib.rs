@@ -1,14 +1,13 @@
-//! The engine of Alphaglass. `docs/architecture.md` explains how the parts fit together.
+//! The book's engine: tables, scenes and demos. `docs/architecture.md` explains how the parts fit together.
 
 // Every future here runs on one thread, so no trait needs to promise `Send`.
 #![allow(async_fn_in_trait)]
 
 pub mod chapters;
-pub mod learn;
-pub mod numeric;
 pub mod scene;
 pub mod simulate;
 pub mod table;
-pub mod text;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
+
+pub use alphaglass_core::{ensure, learn, numeric, say, text};

@@ -6,7 +6,7 @@ import start, { learnPhrases, say as sayText } from "../build/engine.js";
 
 export type Language = "en" | "zh";
 
-/** Something to say, in no language yet: `Text` in src/text/mod.rs. The engine throws these. */
+/** Something to say, in no language yet: `Text` in core/src/text/mod.rs. The engine throws these. */
 export type Text = { Phrase: [string, [string, Text][]] } | { Verbatim: string };
 
 let starting: Promise<WebAssembly.Module> | undefined;

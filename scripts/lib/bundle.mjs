@@ -51,7 +51,7 @@ async function readBook() {
       throw new Error(`The link #/${demo}?${query} does not open: ${JSON.stringify(cause)}`);
     }
   });
-  const sources = Object.fromEntries(demos.map(({ methodFile }) => [methodFile, readFileSync(join(ROOT, "src", methodFile), "utf8")]));
+  const sources = Object.fromEntries(demos.map(({ methodFile }) => [methodFile, readFileSync(join(ROOT, "core", "src", methodFile), "utf8")]));
   return { demos, prose, sources };
 }
 

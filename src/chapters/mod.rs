@@ -24,5 +24,9 @@ pub const DEMOS: &[&Demo] = &[
 ];
 
 pub fn find(id: &str) -> Result<&'static Demo> {
-    DEMOS.iter().copied().find(|demo| demo.id == id).ok_or_else(|| say!("error.unknown_demo", demo = id))
+    DEMOS
+        .iter()
+        .copied()
+        .find(|demo| demo.id == id)
+        .ok_or_else(|| say!("error.unknown_demo", demo = id))
 }

@@ -63,7 +63,9 @@ impl Axis {
     /// How far along the axis a value lies, from 0 to 1.
     pub fn share_of(&self, value: f64) -> f64 {
         match self.ticks {
-            Ticks::Log => (value.max(f64::MIN_POSITIVE) / self.min).ln() / (self.max / self.min).ln(),
+            Ticks::Log => {
+                (value.max(f64::MIN_POSITIVE) / self.min).ln() / (self.max / self.min).ln()
+            }
             _ => (value - self.min) / self.span(),
         }
     }
@@ -81,9 +83,18 @@ impl Axis {
             Ticks::None => Vec::new(),
             Ticks::Log => log_ticks(self.min, self.max, most),
             Ticks::Linear => linear_ticks(self.min, self.max, most),
-            Ticks::Whole => linear_ticks(self.min, self.max, most).into_iter().filter(|tick| tick.fract() == 0.0).collect(),
+            Ticks::Whole => linear_ticks(self.min, self.max, most)
+                .into_iter()
+                .filter(|tick| tick.fract() == 0.0)
+                .collect(),
         };
-        let label = |value: f64| if value.abs() >= 1e7 && self.span() > 1e-3 * value.abs() { format!("{value:e}").replace('-', "−") } else { number::significant(value, 13) };
+        let label = |value: f64| {
+            if value.abs() >= 1e7 && self.span() > 1e-3 * value.abs() {
+                format!("{value:e}").replace('-', "−")
+            } else {
+                number::significant(value, 13)
+            }
+        };
         values.into_iter().map(|value| (value, label(value))).collect()
     }
 }
@@ -93,7 +104,10 @@ fn linear_ticks(min: f64, max: f64, most: usize) -> Vec<f64> {
     let unit = 10f64.powf((max - min).log10().floor());
     let origin = (min / unit / 100.0).floor() * 100.0;
     let ticks = RangedCoordf64::from(min / unit - origin..max / unit - origin).key_points(most);
-    ticks.into_iter().map(|tick| number::rounded(((origin + tick) * 1e3).round() / 1e3 * unit, 14)).collect()
+    ticks
+        .into_iter()
+        .map(|tick| number::rounded(((origin + tick) * 1e3).round() / 1e3 * unit, 14))
+        .collect()
 }
 
 fn log_ticks(min: f64, max: f64, most: usize) -> Vec<f64> {
@@ -101,6 +115,8 @@ fn log_ticks(min: f64, max: f64, most: usize) -> Vec<f64> {
     let stride = ((high - low) as usize).div_ceil(most).max(1) as i32;
     let multiples: &[f64] = if max / min < 50.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
     let powers = (low..=high).filter(|power| power % stride == 0);
-    let ticks = powers.flat_map(|power| multiples.iter().map(move |multiple| number::rounded(multiple * 10f64.powi(power), 3)));
+    let ticks = powers.flat_map(|power| {
+        multiples.iter().map(move |multiple| number::rounded(multiple * 10f64.powi(power), 3))
+    });
     ticks.filter(|tick| (min * 0.999..=max * 1.001).contains(tick)).collect()
 }

@@ -9,19 +9,36 @@ const HEADINGS: [&str; 7] = ["part", "series", "x_name", "x", "y_name", "y", "va
 /// UTF-8 with a byte-order mark, without which Excel garbles Chinese.
 pub fn export(scene: &Scene, about: &[Text], words: Words) -> Vec<u8> {
     let mut writer = ::csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-    let mut write = |cells: [&str; 7]| writer.write_record(cells).expect("writing to memory cannot fail");
+    let mut write =
+        |cells: [&str; 7]| writer.write_record(cells).expect("writing to memory cannot fail");
     let cell = |text: &Text| cell(text, words);
     write(HEADINGS);
     for line in about.iter().chain([&scene.source]).chain(&scene.alerts).chain(&scene.notices) {
         write([&cell(&say!("export.about")), &cell(line), "", "", "", "", ""]);
     }
     for readout in &scene.readouts {
-        write([&cell(&say!("export.readouts")), &cell(&say!(format!("readout.{}", readout.id))), "", "", "", "", &cell(&readout.value)]);
+        write([
+            &cell(&say!("export.readouts")),
+            &cell(&say!(format!("readout.{}", readout.id))),
+            "",
+            "",
+            "",
+            "",
+            &cell(&readout.value),
+        ]);
     }
     for table in &scene.tables {
         for row in &table.rows {
             for (heading, value) in table.headings.iter().zip(row).skip(1) {
-                write([&cell(&table.title), &cell(&row[0]), &cell(heading), "", "", "", &cell(value)]);
+                write([
+                    &cell(&table.title),
+                    &cell(&row[0]),
+                    &cell(heading),
+                    "",
+                    "",
+                    "",
+                    &cell(value),
+                ]);
             }
         }
     }
@@ -42,9 +59,10 @@ fn samples(panel: &Panel, form: &Form) -> Vec<(Point, Text)> {
     match form {
         Form::Points { at: points, .. } | Form::Line(points) | Form::Area(points) => plain(points),
         Form::Segments(segments) | Form::Squares(segments) => plain(segments.as_flattened()),
-        Form::Shade { field, .. } | Form::Contours { field, .. } => {
-            Field::nodes(panel).into_iter().zip(field.0.iter().map(|&value| Text::Number(value.into()))).collect()
-        }
+        Form::Shade { field, .. } | Form::Contours { field, .. } => Field::nodes(panel)
+            .into_iter()
+            .zip(field.0.iter().map(|&value| Text::Number(value.into())))
+            .collect(),
         Form::Label { at, text, .. } | Form::Caption { at, text, .. } => vec![(*at, text.clone())],
     }
 }

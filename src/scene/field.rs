@@ -50,11 +50,16 @@ impl Field {
         let mut heights = vec![f64::NEG_INFINITY; RINGED_COLUMNS * RINGED_ROWS];
         for (row, values) in self.0.chunks(COLUMNS).enumerate() {
             let ringed = &mut heights[(row + 1) * RINGED_COLUMNS + 1..];
-            ringed.iter_mut().zip(values).for_each(|(height, &value)| *height = f64::from(value) - level);
+            ringed
+                .iter_mut()
+                .zip(values)
+                .for_each(|(height, &value)| *height = f64::from(value) - level);
         }
         // Edge 2n runs right from node n, and edge 2n + 1 runs up from it.
         let mut next = vec![NO_EDGE; 2 * heights.len()];
-        for node in (0..RINGED_ROWS - 1).flat_map(|row| row * RINGED_COLUMNS..(row + 1) * RINGED_COLUMNS - 1) {
+        for node in (0..RINGED_ROWS - 1)
+            .flat_map(|row| row * RINGED_COLUMNS..(row + 1) * RINGED_COLUMNS - 1)
+        {
             let corners = [node, node + 1, node + 1 + RINGED_COLUMNS, node + RINGED_COLUMNS];
             let is_high = corners.map(|corner| heights[corner] > 0.0);
             if is_high == [is_high[0]; 4] {
@@ -65,7 +70,10 @@ impl Field {
             for side in (0..4).filter(|&side| is_high[side] && !is_high[(side + 1) % 4]) {
                 // At a saddle, the centre decides which of the two crossings is the partner.
                 let turns = if is_centre_high { [1, 2, 3] } else { [3, 2, 1] };
-                let exit = turns.into_iter().map(|turn| (side + turn) % 4).find(|&exit| !is_high[exit] && is_high[(exit + 1) % 4]);
+                let exit = turns
+                    .into_iter()
+                    .map(|turn| (side + turn) % 4)
+                    .find(|&exit| !is_high[exit] && is_high[(exit + 1) % 4]);
                 next[edges[side]] = exit.map_or(NO_EDGE, |exit| edges[exit]);
             }
         }
@@ -83,7 +91,8 @@ impl Field {
 }
 
 fn share(ringed_column: usize, ringed_row: usize) -> Point {
-    let along = |ringed: usize, count: usize| (ringed.clamp(1, count) - 1) as f64 / (count - 1) as f64;
+    let along =
+        |ringed: usize, count: usize| (ringed.clamp(1, count) - 1) as f64 / (count - 1) as f64;
     [along(ringed_column, COLUMNS), along(ringed_row, ROWS)]
 }
 
@@ -92,5 +101,8 @@ fn crossing(heights: &[f64], edge: usize) -> Vertex {
     let [from, to] = ends.map(|node| share(node % RINGED_COLUMNS, node / RINGED_COLUMNS));
     let [first, second] = ends.map(|node| heights[node]);
     let along = if (first - second).is_finite() { first / (first - second) } else { 0.0 };
-    Vertex { at: [0, 1].map(|axis| from[axis] + along * (to[axis] - from[axis])), is_on_border: from == to }
+    Vertex {
+        at: [0, 1].map(|axis| from[axis] + along * (to[axis] - from[axis])),
+        is_on_border: from == to,
+    }
 }

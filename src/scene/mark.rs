@@ -20,19 +20,38 @@ pub struct Mark {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Form {
-    Points { at: Vec<Point>, glyph: Glyph, size: f64, is_hollow: bool },
+    Points {
+        at: Vec<Point>,
+        glyph: Glyph,
+        size: f64,
+        is_hollow: bool,
+    },
     Line(Vec<Point>),
     Segments(Vec<[Point; 2]>),
     Area(Vec<Point>),
     /// Squares that each stand on an upright segment, and are square on screen.
     Squares(Vec<[Point; 2]>),
     /// One translucent layer wherever the field is above each level, so higher is darker.
-    Shade { field: Field, levels: Vec<f64> },
-    Contours { field: Field, levels: Vec<f64> },
+    Shade {
+        field: Field,
+        levels: Vec<f64>,
+    },
+    Contours {
+        field: Field,
+        levels: Vec<f64>,
+    },
     /// Moves up or down to avoid earlier labels.
-    Label { at: Point, text: Text, align: Align },
+    Label {
+        at: Point,
+        text: Text,
+        align: Align,
+    },
     /// Small text centred on a point, left out if it is wider than `room`, a share of the panel.
-    Caption { at: Point, text: Text, room: f64 },
+    Caption {
+        at: Point,
+        text: Text,
+        room: f64,
+    },
 }
 
 /// A colour's job. The palette decides the colour, by theme and language.
@@ -68,7 +87,15 @@ pub enum Align {
 
 impl Mark {
     pub fn new(form: Form, ink: Ink) -> Self {
-        Self { form, ink, opacity: 1.0, width: 2.0, is_dashed: false, name: Text::Empty, in_legend: false }
+        Self {
+            form,
+            ink,
+            opacity: 1.0,
+            width: 2.0,
+            is_dashed: false,
+            name: Text::Empty,
+            in_legend: false,
+        }
     }
 
     pub fn points(at: Vec<Point>, glyph: Glyph, ink: Ink) -> Self {
@@ -156,7 +183,9 @@ impl Mark {
     pub(super) fn keep_every(&mut self, stride: usize) {
         match &mut self.form {
             Form::Points { at, .. } => *at = at.iter().copied().step_by(stride).collect(),
-            Form::Segments(segments) | Form::Squares(segments) => *segments = segments.iter().copied().step_by(stride).collect(),
+            Form::Segments(segments) | Form::Squares(segments) => {
+                *segments = segments.iter().copied().step_by(stride).collect()
+            }
             _ => {}
         }
     }

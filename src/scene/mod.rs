@@ -102,6 +102,8 @@ pub struct Readout {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Listing {
     pub title: Text,
+    /// Shown only with the folded controls.
+    pub is_folded: bool,
     pub headings: Vec<Text>,
     pub rows: Vec<Vec<Text>>,
 }
@@ -120,7 +122,10 @@ impl Scene {
         let count = |panel: &Panel| panel.marks.iter().map(Mark::point_count).sum::<usize>();
         let stride = self.panels.iter().map(count).max().unwrap_or(0).div_ceil(2 * MOST_DRAWN);
         if stride > 1 {
-            self.panels.iter_mut().flat_map(|panel| &mut panel.marks).for_each(|mark| mark.keep_every(stride));
+            self.panels
+                .iter_mut()
+                .flat_map(|panel| &mut panel.marks)
+                .for_each(|mark| mark.keep_every(stride));
             self.notices.push(say!("notice.thinned", stride = stride));
         }
     }
@@ -128,7 +133,16 @@ impl Scene {
 
 impl Panel {
     pub fn new(title: Text, x: Axis, y: Axis) -> Self {
-        Self { title, x, y, weight: 1.0, aspect: None, marks: Vec::new(), targets: Vec::new(), new_points: Vec::new() }
+        Self {
+            title,
+            x,
+            y,
+            weight: 1.0,
+            aspect: None,
+            marks: Vec::new(),
+            targets: Vec::new(),
+            new_points: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, mark: Mark) {

@@ -67,7 +67,8 @@ impl World {
         });
         let draw_return = |factors: &[f64]| {
             let (shock, is_crash) = (random.normal(), random.uniform() < 1.0 / 30.0);
-            let crash = if is_crash && self.noise == Noise::Crashes { -5.0 * VOLATILITY } else { 0.0 };
+            let crash =
+                if is_crash && self.noise == Noise::Crashes { -5.0 * VOLATILITY } else { 0.0 };
             self.expected_return(factors) + self.noise_size(factors) * shock + crash
         };
         let returns = rows(&x).map(draw_return).collect();
@@ -81,7 +82,8 @@ impl World {
 
     /// The chance that a stock with these factors returns between `low` and `high`.
     pub fn chance_between(&self, factors: &[f64], [low, high]: [f64; 2]) -> f64 {
-        let below = |cut: f64| normal_cdf((cut - self.expected_return(factors)) / self.noise_size(factors));
+        let below =
+            |cut: f64| normal_cdf((cut - self.expected_return(factors)) / self.noise_size(factors));
         below(high) - below(low)
     }
 

@@ -8,12 +8,14 @@ use super::number::{self, Decimal, is_missing};
 use super::sheet::Sheet;
 use super::{Column, Kind, Options};
 use crate::numeric::slices::breathe;
+use crate::numeric::stats::sorted_by;
 use crate::say;
 use crate::text::{Result, Text};
 
 /// A column's kind is judged from about this many cells, spread over its length.
 const SAMPLED_CELLS: usize = 1000;
-const DATE_NAMES: [&str; 9] = ["date", "dt", "day", "month", "time", "period", "日期", "月份", "时间"];
+const DATE_NAMES: [&str; 9] =
+    ["date", "dt", "day", "month", "time", "period", "日期", "月份", "时间"];
 
 /// One column's cells, before they are typed.
 struct Cells<'a> {
@@ -23,8 +25,18 @@ struct Cells<'a> {
     name: &'a str,
 }
 
-pub async fn read_all(sheet: &Sheet, layout: &Layout, options: &Options, notes: &mut Vec<Text>) -> Result<Vec<Column>> {
-    let all: Vec<Cells> = layout.columns.iter().zip(&layout.names).map(|(&column, name)| Cells { sheet, rows: &layout.rows, column, name }).collect();
+pub async fn read_all(
+    sheet: &Sheet,
+    layout: &Layout,
+    options: &Options,
+    notes: &mut Vec<Text>,
+) -> Result<Vec<Column>> {
+    let all: Vec<Cells> = layout
+        .columns
+        .iter()
+        .zip(&layout.names)
+        .map(|(&column, name)| Cells { sheet, rows: &layout.rows, column, name })
+        .collect();
     // A text file is written in one locale, so one column can settle another's decimal mark.
     let file_decimal = sheet.delimiter.and_then(|_| all.iter().find_map(Cells::evident_decimal));
     let mut columns = Vec::new();
@@ -32,7 +44,11 @@ pub async fn read_all(sheet: &Sheet, layout: &Layout, options: &Options, notes: 
         let kind = options.kinds.get(cells.name).copied().unwrap_or_else(|| cells.guess_kind());
         let mut labels = Vec::new();
         let values = match kind {
-            Kind::Number => cells.numbers(file_decimal, options.percent.iter().any(|name| name == cells.name), notes)?,
+            Kind::Number => cells.numbers(
+                file_decimal,
+                options.percent.iter().any(|name| name == cells.name),
+                notes,
+            )?,
             Kind::Date => cells.dates(options.date_order, notes)?,
             Kind::Text => cells.texts(&mut labels),
         };
@@ -49,7 +65,11 @@ impl<'a> Cells<'a> {
 
     fn sample(&self) -> impl Iterator<Item = &'a str> {
         let stride = self.rows.len().div_ceil(SAMPLED_CELLS);
-        self.rows.iter().step_by(stride).map(|&row| self.sheet.cell(row, self.column)).filter(|cell| !is_missing(cell))
+        self.rows
+            .iter()
+            .step_by(stride)
+            .map(|&row| self.sheet.cell(row, self.column))
+            .filter(|cell| !is_missing(cell))
     }
 
     fn guess_kind(&self) -> Kind {
@@ -59,15 +79,29 @@ impl<'a> Cells<'a> {
             let fitting = self.sample().filter(|cell| test(cell)).count();
             2 * fitting > total && total - fitting <= (total / 5).max(1)
         };
-        let is_number = |cell: &str| [Decimal::Point, Decimal::Comma].iter().any(|&decimal| number::parse(cell, decimal).is_some());
-        let is_date = |cell: &str| [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst].iter().any(|&order| date::parse(cell, order).is_some());
-        let is_code = |cell: &str| cell.bytes().all(|byte| byte.is_ascii_digit()) && ((cell.starts_with('0') && cell.len() > 2) || cell.len() > 17);
+        let is_number = |cell: &str| {
+            [Decimal::Point, Decimal::Comma]
+                .iter()
+                .any(|&decimal| number::parse(cell, decimal).is_some())
+        };
+        let is_date = |cell: &str| {
+            [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst]
+                .iter()
+                .any(|&order| date::parse(cell, order).is_some())
+        };
+        let is_code = |cell: &str| {
+            cell.bytes().all(|byte| byte.is_ascii_digit())
+                && ((cell.starts_with('0') && cell.len() > 2) || cell.len() > 17)
+        };
         if total > 0 && !mostly(&is_number) {
             return if mostly(&is_date) { Kind::Date } else { Kind::Text };
         }
         let name = self.name.to_lowercase();
         let may_be_dates = self.column == 0 || DATE_NAMES.iter().any(|word| name.contains(word));
-        if total > 0 && may_be_dates && self.sample().all(|cell| cell.parse::<u32>().is_ok() && is_date(cell)) {
+        if total > 0
+            && may_be_dates
+            && self.sample().all(|cell| cell.parse::<u32>().is_ok() && is_date(cell))
+        {
             Kind::Date
         } else if self.sample().any(is_code) {
             Kind::Text
@@ -78,9 +112,11 @@ impl<'a> Cells<'a> {
 
     /// The decimal mark that reads more of the cells than the other does.
     fn evident_decimal(&self) -> Option<Decimal> {
-        let read_by = |decimal| self.sample().filter(|cell| number::parse(cell, decimal).is_some()).count();
+        let read_by =
+            |decimal| self.sample().filter(|cell| number::parse(cell, decimal).is_some()).count();
         let (point, comma) = (read_by(Decimal::Point), read_by(Decimal::Comma));
-        (point != comma && 2 * point.max(comma) > self.sample().count()).then_some(if point > comma { Decimal::Point } else { Decimal::Comma })
+        (point != comma && 2 * point.max(comma) > self.sample().count())
+            .then_some(if point > comma { Decimal::Point } else { Decimal::Comma })
     }
 
     fn decimal(&self, of_file: Option<Decimal>) -> Result<Decimal> {
@@ -93,18 +129,30 @@ impl<'a> Cells<'a> {
             Some(b';') => &[',', '.'],
             _ => &[','],
         };
-        match self.sample().find(|cell| cell.contains(doubtful) && number::parse(cell, Decimal::Point).is_some()) {
+        match self
+            .sample()
+            .find(|cell| cell.contains(doubtful) && number::parse(cell, Decimal::Point).is_some())
+        {
             Some(cell) => Err(say!("error.ambiguous_number", column = self.name, cell = cell)),
             None => Ok(Decimal::Point),
         }
     }
 
-    fn numbers(&self, file_decimal: Option<Decimal>, all_percent: bool, notes: &mut Vec<Text>) -> Result<Vec<f64>> {
+    fn numbers(
+        &self,
+        file_decimal: Option<Decimal>,
+        all_percent: bool,
+        notes: &mut Vec<Text>,
+    ) -> Result<Vec<f64>> {
         let decimal = self.decimal(file_decimal)?;
         let mut percents = 0;
         let read = |cell: &str| {
             let written = number::parse(cell, decimal)?;
-            let written = if all_percent && !written.is_percent { number::parse(&format!("{}%", written.value), Decimal::Point)? } else { written };
+            let written = if all_percent && !written.is_percent {
+                number::parse(&format!("{}%", written.value), Decimal::Point)?
+            } else {
+                written
+            };
             percents += usize::from(written.is_percent);
             Some(written.value)
         };
@@ -125,12 +173,19 @@ impl<'a> Cells<'a> {
 
     /// The order that reads the most cells. Orders that tie must agree on every date.
     fn evident_order(&self) -> Result<DateOrder> {
-        let doubtful: Vec<&str> = self.all().filter(|cell| cell.bytes().take(4).any(|byte| !byte.is_ascii_digit())).collect();
-        let read_by = |order| doubtful.iter().filter(|cell| date::parse(cell, order).is_some()).count();
-        let mut orders = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst].map(|order| (read_by(order), order));
-        orders.sort_by_key(|(read, _)| std::cmp::Reverse(*read));
-        let [(most, best), (next_most, runner_up), _] = orders;
-        match doubtful.iter().find(|cell| most == next_most && date::parse(cell, best) != date::parse(cell, runner_up)) {
+        let doubtful: Vec<&str> = self
+            .all()
+            .filter(|cell| cell.bytes().take(4).any(|byte| !byte.is_ascii_digit()))
+            .collect();
+        let read_by =
+            |order| doubtful.iter().filter(|cell| date::parse(cell, order).is_some()).count();
+        let orders = [DateOrder::DayFirst, DateOrder::MonthFirst, DateOrder::YearFirst]
+            .map(|order| (read_by(order), order));
+        let orders = sorted_by(&orders, |&(read, _)| -(read as f64));
+        let ((most, best), (next_most, runner_up)) = (orders[0], orders[1]);
+        match doubtful.iter().find(|cell| {
+            most == next_most && date::parse(cell, best) != date::parse(cell, runner_up)
+        }) {
             Some(&cell) => Err(say!("error.ambiguous_date", column = self.name, cell = cell)),
             None => Ok(best),
         }
@@ -139,9 +194,19 @@ impl<'a> Cells<'a> {
     /// Reads every cell, and notes how many could not be read.
     fn read(&self, mut parse: impl FnMut(&str) -> Option<f64>, notes: &mut Vec<Text>) -> Vec<f64> {
         let values: Vec<f64> = self.all().map(|cell| parse(cell).unwrap_or(f64::NAN)).collect();
-        let mut strays = self.all().zip(&values).zip(self.rows).filter(|((cell, value), _)| value.is_nan() && !is_missing(cell));
+        let mut strays = self
+            .all()
+            .zip(&values)
+            .zip(self.rows)
+            .filter(|((cell, value), _)| value.is_nan() && !is_missing(cell));
         if let Some(((cell, _), &row)) = strays.next() {
-            notes.push(say!("note.unreadable", column = self.name, count = 1 + strays.count(), cell = cell, line = self.sheet.line(row)));
+            notes.push(say!(
+                "note.unreadable",
+                column = self.name,
+                count = 1 + strays.count(),
+                cell = cell,
+                line = self.sheet.line(row)
+            ));
         }
         values
     }
@@ -150,7 +215,8 @@ impl<'a> Cells<'a> {
         let mut positions = BTreeMap::new();
         let position = |cell: &'a str| {
             // `="000123"` is how exports stop Excel from dropping the zeros.
-            let text = cell.strip_prefix("=\"").and_then(|inner| inner.strip_suffix('"')).unwrap_or(cell);
+            let text =
+                cell.strip_prefix("=\"").and_then(|inner| inner.strip_suffix('"')).unwrap_or(cell);
             // "None" is a fair name for a category.
             if is_missing(text) && !text.eq_ignore_ascii_case("none") {
                 return f64::NAN;

@@ -2,8 +2,20 @@
 
 use jiff::civil::Date;
 
-const MONTHS: [&str; 12] =
-    ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"];
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
 
 /// How to read a date that does not begin with a four-digit year.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,21 +32,31 @@ pub fn iso(date: f64) -> String {
 
 /// The cell without its time of day, and whether that time was other than midnight.
 pub fn without_time(cell: &str) -> (&str, bool) {
-    let Some((date, hour)) = cell.find(':').and_then(|colon| cell[..colon].rsplit_once([' ', 'T'])) else {
+    let Some((date, hour)) = cell.find(':').and_then(|colon| cell[..colon].rsplit_once([' ', 'T']))
+    else {
         return (cell, false);
     };
     let clock = cell[date.len() + 1..].split(['+', '-', 'Z']).next().unwrap_or(hour);
-    (date, clock.bytes().any(|byte| (b'1'..=b'9').contains(&byte)) && !clock.starts_with("12:00:00 AM"))
+    (
+        date,
+        clock.bytes().any(|byte| (b'1'..=b'9').contains(&byte))
+            && !clock.starts_with("12:00:00 AM"),
+    )
 }
 
 /// A bare month is its last day.
 pub fn parse(cell: &str, order: DateOrder) -> Option<f64> {
     let cell = without_time(cell).0;
-    let parts: Vec<&str> = cell.split(['-', '/', '.', ' ', ',', '年', '月', '日']).filter(|part| !part.is_empty()).collect();
+    let parts: Vec<&str> = cell
+        .split(['-', '/', '.', ' ', ',', '年', '月', '日'])
+        .filter(|part| !part.is_empty())
+        .collect();
     let is_year = |part: &str| part.len() == 4 && part.bytes().all(|byte| byte.is_ascii_digit());
     let is_named = |part: &str| named_month(part).is_some();
     let (year, month, day) = match parts[..] {
-        [digits] if digits.is_ascii() && digits.len() == 8 => (&digits[..4], &digits[4..6], Some(&digits[6..])),
+        [digits] if digits.is_ascii() && digits.len() == 8 => {
+            (&digits[..4], &digits[4..6], Some(&digits[6..]))
+        }
         [digits] if digits.is_ascii() && digits.len() == 6 => (&digits[..4], &digits[4..], None),
         [year, month] if is_year(year) => (year, month, None),
         [month, year] if is_year(year) => (year, month, None),
@@ -63,6 +85,9 @@ pub fn parse(cell: &str, order: DateOrder) -> Option<f64> {
 }
 
 fn named_month(part: &str) -> Option<i8> {
-    let begins = |name: &&str| part.len() >= 3 && name.get(..part.len()).is_some_and(|start| start.eq_ignore_ascii_case(part));
+    let begins = |name: &&str| {
+        part.len() >= 3
+            && name.get(..part.len()).is_some_and(|start| start.eq_ignore_ascii_case(part))
+    };
     MONTHS.iter().position(begins).map(|index| index as i8 + 1)
 }

@@ -3,6 +3,7 @@
 use super::date::{self, DateOrder};
 use super::number::{self, Decimal};
 use super::sheet::Sheet;
+use crate::numeric::stats::sorted;
 use crate::text::{Result, Text};
 use crate::{ensure, say};
 
@@ -18,7 +19,9 @@ pub struct Layout {
 
 fn is_value(cell: &str) -> bool {
     [Decimal::Point, Decimal::Comma].iter().any(|&decimal| number::parse(cell, decimal).is_some())
-        || [DateOrder::DayFirst, DateOrder::MonthFirst].iter().any(|&order| date::parse(cell, order).is_some())
+        || [DateOrder::DayFirst, DateOrder::MonthFirst]
+            .iter()
+            .any(|&order| date::parse(cell, order).is_some())
 }
 
 fn is_word(cell: &str) -> bool {
@@ -37,12 +40,17 @@ struct Body<'a> {
 impl<'a> Body<'a> {
     fn new(sheet: &'a Sheet) -> Self {
         let sample = 0..sheet.rows().min(SAMPLED_ROWS);
-        let mut fills: Vec<usize> = sample.clone().map(|row| filled(sheet, row)).collect();
-        fills.sort_unstable();
-        let usual_fill = fills[fills.len() * 2 / 3];
+        let fills: Vec<f64> = sample.clone().map(|row| filled(sheet, row) as f64).collect();
+        let usual_fill = sorted(&fills)[fills.len() * 2 / 3] as usize;
         let holds_values = |&column: &usize| {
-            let cells = || sample.clone().filter(|&row| 2 * filled(sheet, row) > usual_fill).map(|row| sheet.cell(row, column));
-            cells().filter(|cell| is_value(cell)).count() >= cells().filter(|cell| is_word(cell)).count().max(1)
+            let cells = || {
+                sample
+                    .clone()
+                    .filter(|&row| 2 * filled(sheet, row) > usual_fill)
+                    .map(|row| sheet.cell(row, column))
+            };
+            cells().filter(|cell| is_value(cell)).count()
+                >= cells().filter(|cell| is_word(cell)).count().max(1)
         };
         let widest = sample.clone().map(|row| sheet.width(row)).max().unwrap_or(0);
         Self { sheet, usual_fill, value_columns: (0..widest).filter(holds_values).collect() }
@@ -64,14 +72,19 @@ impl<'a> Body<'a> {
     /// Names may be whole numbers, such as years, but only beside a word.
     fn could_be_header(&self, row: usize) -> bool {
         let is_measurement = |cell: &str| is_value(cell) && cell.parse::<u32>().is_err();
-        self.count_in_value_columns(row, is_word) > 0 || (self.sheet.cells(row).any(is_word) && !self.sheet.cells(row).any(is_measurement))
+        self.count_in_value_columns(row, is_word) > 0
+            || (self.sheet.cells(row).any(is_word) && !self.sheet.cells(row).any(is_measurement))
     }
 
     /// The fullest of the label rows that sit on top of the data.
     fn header(&self) -> (Option<usize>, usize) {
         let rows = self.sheet.rows();
         let first_full = (0..rows).find(|&row| self.is_full(row)).unwrap_or(0);
-        let is_data = |&row: &usize| self.is_full(row) && self.count_in_value_columns(row, is_value) > 0 && !self.is_label_row(row);
+        let is_data = |&row: &usize| {
+            self.is_full(row)
+                && self.count_in_value_columns(row, is_value) > 0
+                && !self.is_label_row(row)
+        };
         let first_data = (first_full..rows.min(SAMPLED_ROWS)).find(is_data).unwrap_or(first_full);
         match (first_full..first_data).rev().max_by_key(|&row| filled(self.sheet, row)) {
             Some(header) => (Some(header), first_data),
@@ -83,9 +96,14 @@ impl<'a> Body<'a> {
     /// A source line, a comment, a total or a repeat of the header.
     fn is_aside(&self, row: usize, header: Option<usize>) -> bool {
         let first = self.sheet.cell(row, 0);
-        let repeats_header = header.is_some_and(|header| self.sheet.cells(row).eq(self.sheet.cells(header)));
-        let is_remark = self.sheet.width(row) == 1 && self.usual_fill > 1 && is_word(first) && (self.value_columns.contains(&0) || first.contains([' ', ':', '：']));
-        let is_total = row + 3 >= self.sheet.rows() && TOTALS.iter().any(|total| first.trim_end_matches(':').eq_ignore_ascii_case(total));
+        let repeats_header =
+            header.is_some_and(|header| self.sheet.cells(row).eq(self.sheet.cells(header)));
+        let is_remark = self.sheet.width(row) == 1
+            && self.usual_fill > 1
+            && is_word(first)
+            && (self.value_columns.contains(&0) || first.contains([' ', ':', '：']));
+        let is_total = row + 3 >= self.sheet.rows()
+            && TOTALS.iter().any(|total| first.trim_end_matches(':').eq_ignore_ascii_case(total));
         repeats_header || is_remark || is_total
     }
 }
@@ -105,11 +123,16 @@ pub fn find(sheet: &Sheet, header_row: Option<usize>, notes: &mut Vec<Text>) -> 
         }
         None => body.header(),
     };
-    let (rows, skipped): (Vec<usize>, Vec<usize>) =
-        (0..sheet.rows()).filter(|&row| Some(row) != header).partition(|&row| row >= first_data && !body.is_aside(row, header));
+    let (rows, skipped): (Vec<usize>, Vec<usize>) = (0..sheet.rows())
+        .filter(|&row| Some(row) != header)
+        .partition(|&row| row >= first_data && !body.is_aside(row, header));
     ensure!(!rows.is_empty(), "error.no_rows");
     if !skipped.is_empty() {
-        notes.push(say!("note.skipped_lines", count = skipped.len(), lines = Text::list(skipped.iter().map(|&row| sheet.line(row).to_string()))));
+        notes.push(say!(
+            "note.skipped_lines",
+            count = skipped.len(),
+            lines = Text::list(skipped.iter().map(|&row| sheet.line(row).to_string()))
+        ));
     }
     if header.is_none() {
         notes.push(say!("note.no_header"));
@@ -117,13 +140,24 @@ pub fn find(sheet: &Sheet, header_row: Option<usize>, notes: &mut Vec<Text>) -> 
 
     // A row longer than the header and most of its fellows has had a cell split in two.
     let width = rows.iter().chain(&header).map(|&row| sheet.width(row)).max().unwrap_or(0);
-    let mut too_long = rows.iter().filter(|&&row| header.is_some_and(|header| sheet.width(row) > sheet.width(header)));
+    let mut too_long = rows
+        .iter()
+        .filter(|&&row| header.is_some_and(|header| sheet.width(row) > sheet.width(header)));
     if let (Some(_), Some(header), Some(&row)) = (sheet.delimiter, header, too_long.next()) {
-        return Err(say!("error.ragged_row", line = sheet.line(row), have = sheet.width(row), need = sheet.width(header)));
+        return Err(say!(
+            "error.ragged_row",
+            line = sheet.line(row),
+            have = sheet.width(row),
+            need = sheet.width(header)
+        ));
     }
-    let is_used = |&column: &usize| header.iter().chain(&rows).any(|&row| !sheet.cell(row, column).is_empty());
+    let is_used = |&column: &usize| {
+        header.iter().chain(&rows).any(|&row| !sheet.cell(row, column).is_empty())
+    };
     let columns: Vec<usize> = (0..width).filter(is_used).collect();
-    let names = distinct_names(columns.iter().map(|&column| header.map_or("", |header| sheet.cell(header, column))));
+    let names = distinct_names(
+        columns.iter().map(|&column| header.map_or("", |header| sheet.cell(header, column))),
+    );
     Ok(Layout { names, columns, rows })
 }
 
@@ -132,7 +166,8 @@ fn distinct_names<'a>(written: impl Iterator<Item = &'a str>) -> Vec<String> {
     for (position, written) in written.enumerate() {
         let one_line = written.split_whitespace().collect::<Vec<_>>().join(" ");
         let base = if one_line.is_empty() { format!("#{}", position + 1) } else { one_line };
-        let candidates = (1..).map(|copy| if copy == 1 { base.clone() } else { format!("{base} ({copy})") });
+        let candidates =
+            (1..).map(|copy| if copy == 1 { base.clone() } else { format!("{base} ({copy})") });
         names.extend(candidates.into_iter().find(|name| !names.contains(name)));
     }
     names

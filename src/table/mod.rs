@@ -97,7 +97,9 @@ pub async fn read(bytes: &[u8], options: &Options) -> Result<Table> {
         delimited::read(bytes).await?
     };
     let layout = layout::find(&sheet, options.header_row, &mut notes)?;
-    if let Some(unknown) = options.kinds.keys().chain(&options.percent).find(|name| !layout.names.contains(name)) {
+    if let Some(unknown) =
+        options.kinds.keys().chain(&options.percent).find(|name| !layout.names.contains(name))
+    {
         return Err(say!("error.unknown_column", column = unknown.as_str()));
     }
     let columns = column::read_all(&sheet, &layout, options, &mut notes).await?;

@@ -7,10 +7,21 @@ pub enum Decimal {
 }
 
 /// Suffixes, each with its power of ten. A longer one comes before any that it ends with.
-const SUFFIXES: [(&str, i32); 10] =
-    [("%", -2), ("％", -2), ("万亿", 12), ("万", 4), ("亿", 8), ("K", 3), ("k", 3), ("M", 6), ("B", 9), ("T", 12)];
+const SUFFIXES: [(&str, i32); 10] = [
+    ("%", -2),
+    ("％", -2),
+    ("万亿", 12),
+    ("万", 4),
+    ("亿", 8),
+    ("K", 3),
+    ("k", 3),
+    ("M", 6),
+    ("B", 9),
+    ("T", 12),
+];
 const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '￥', '元'];
-const MISSING: [&str; 15] = ["", "na", "n/a", "n.a.", "nan", "nat", "null", "none", "<na>", "-", "--", "—", "–", ".", "?"];
+const MISSING: [&str; 15] =
+    ["", "na", "n/a", "n.a.", "nan", "nat", "null", "none", "<na>", "-", "--", "—", "–", ".", "?"];
 
 pub struct Written {
     pub value: f64,
@@ -18,8 +29,10 @@ pub struct Written {
 }
 
 pub fn is_missing(cell: &str) -> bool {
-    let is_spreadsheet_error = cell.starts_with('#') && (cell.ends_with(['!', '?']) || cell.starts_with("#N/A"));
-    is_spreadsheet_error || (cell.len() <= 4 && MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)))
+    let is_spreadsheet_error =
+        cell.starts_with('#') && (cell.ends_with(['!', '?']) || cell.starts_with("#N/A"));
+    is_spreadsheet_error
+        || (cell.len() <= 4 && MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word)))
 }
 
 #[inline]
@@ -36,24 +49,42 @@ fn parse_decorated(cell: &str, decimal: Decimal) -> Option<Written> {
     let is_ornament = |c: char| c.is_whitespace() || CURRENCIES.contains(&c);
     let cell = cell.trim_matches(is_ornament);
     let bracketed = cell.strip_prefix('(').and_then(|inner| inner.strip_suffix(')'));
-    let negated = bracketed.or_else(|| cell.strip_prefix(['-', '−', '–'])).or_else(|| cell.strip_suffix('-'));
-    let unsigned = negated.or_else(|| cell.strip_prefix('+')).unwrap_or(cell).trim_matches(is_ornament);
-    let suffixed = SUFFIXES.iter().find_map(|(suffix, power)| Some((unsigned.strip_suffix(suffix)?.trim_end(), *power)));
+    let negated =
+        bracketed.or_else(|| cell.strip_prefix(['-', '−', '–'])).or_else(|| cell.strip_suffix('-'));
+    let unsigned =
+        negated.or_else(|| cell.strip_prefix('+')).unwrap_or(cell).trim_matches(is_ornament);
+    let suffixed = SUFFIXES
+        .iter()
+        .find_map(|(suffix, power)| Some((unsigned.strip_suffix(suffix)?.trim_end(), *power)));
     let (digits, power) = suffixed.unwrap_or((unsigned, 0));
     let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
 
     let (mark, grouping) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
     let (whole, fraction) = mantissa.split_once(mark).unwrap_or((mantissa, ""));
-    let groups: Vec<&str> = whole.split(|c: char| c == grouping || c == '\'' || c == '’' || c.is_whitespace()).collect();
+    let groups: Vec<&str> = whole
+        .split(|c: char| c == grouping || c == '\'' || c == '’' || c.is_whitespace())
+        .collect();
     let is_grouped_in_threes = match &groups[..] {
-        [first, rest @ ..] if !rest.is_empty() => (1..=3).contains(&first.len()) && !first.starts_with('0') && rest.iter().all(|group| group.len() == 3),
+        [first, rest @ ..] if !rest.is_empty() => {
+            (1..=3).contains(&first.len())
+                && !first.starts_with('0')
+                && rest.iter().all(|group| group.len() == 3)
+        }
         _ => true,
     };
     let whole = groups.concat();
-    if !is_grouped_in_threes || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+    if !is_grouped_in_threes
+        || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit())
+    {
         return None;
     }
     // Scaled in the exponent, so that 4.6% is exactly the number that 0.046 is.
-    let size: f64 = format!("{whole}.{fraction}e{}", exponent.parse::<i32>().ok()?.saturating_add(power)).parse().ok()?;
-    size.is_finite().then_some(Written { value: if negated.is_some() { -size } else { size }, is_percent: power == -2 })
+    let size: f64 =
+        format!("{whole}.{fraction}e{}", exponent.parse::<i32>().ok()?.saturating_add(power))
+            .parse()
+            .ok()?;
+    size.is_finite().then_some(Written {
+        value: if negated.is_some() { -size } else { size },
+        is_percent: power == -2,
+    })
 }

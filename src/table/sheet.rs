@@ -20,15 +20,28 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(delimiter: Option<u8>) -> Self {
-        Self { text: String::new(), cell_starts: vec![0], row_starts: vec![0], lines: Vec::new(), widest: 0, delimiter }
+        Self {
+            text: String::new(),
+            cell_starts: vec![0],
+            row_starts: vec![0],
+            lines: Vec::new(),
+            widest: 0,
+            delimiter,
+        }
     }
 
     /// Adds a row, with its cells trimmed and its trailing empty cells dropped.
-    pub fn push_row<'a>(&mut self, line: usize, cells: impl Iterator<Item = &'a str>) -> Result<()> {
+    pub fn push_row<'a>(
+        &mut self,
+        line: usize,
+        cells: impl Iterator<Item = &'a str>,
+    ) -> Result<()> {
         let first = self.cell_starts.len();
         let mut width = 0;
         for (position, cell) in cells.enumerate() {
-            let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'));
+            let cell = cell.trim_matches(|c: char| {
+                c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
+            });
             self.text.push_str(cell);
             self.cell_starts.push(self.text.len() as u32);
             if !cell.is_empty() {

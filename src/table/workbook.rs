@@ -25,13 +25,16 @@ pub fn read(bytes: &[u8], choice: Option<&SheetChoice>, notes: &mut Vec<Text>) -
     if let Ok(archive) = zip::ZipArchive::new(Cursor::new(bytes)) {
         check_size(archive.decompressed_size().unwrap_or(0) as f64)?;
     }
-    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| unreadable())?;
+    let mut workbook =
+        calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| unreadable())?;
     let sheets = workbook.sheets_metadata().to_vec();
     let names = Text::list(sheets.iter().map(|sheet| sheet.name.as_str()));
     let wanted = sheets.iter().enumerate().filter(|(position, sheet)| match choice {
         Some(SheetChoice::Position(chosen)) => position == chosen,
         Some(SheetChoice::Name(chosen)) => sheet.name == *chosen,
-        None => sheet.visible == SheetVisible::Visible && sheet.typ == calamine::SheetType::WorkSheet,
+        None => {
+            sheet.visible == SheetVisible::Visible && sheet.typ == calamine::SheetType::WorkSheet
+        }
     });
     let mut fullest: Option<(&str, Vec<Cell>)> = None;
     for (_, sheet) in wanted {
@@ -66,14 +69,17 @@ fn cells_of(workbook: &mut Workbook, name: &str) -> Result<Vec<Cell>> {
         // Streamed, because a range would be allocated whole out to one stray cell in a far corner.
         let mut reader = xlsx.worksheet_cells_reader(name).map_err(|_| unreadable())?;
         while let Some(cell) = reader.next_cell().map_err(|_| unreadable())? {
-            let ((row, column), text) = (cell.get_position(), text_of(&cell.get_value().clone().into()));
+            let ((row, column), text) =
+                (cell.get_position(), text_of(&cell.get_value().clone().into()));
             cells.extend((!text.is_empty()).then_some((row as usize, column as usize, text)));
             ensure!(cells.len() <= MOST_CELLS, "error.many_cells", most = MOST_CELLS);
         }
     } else {
         let range = workbook.worksheet_range(name).map_err(|_| unreadable())?;
         let (top, left) = range.start().unwrap_or_default();
-        cells.extend(range.used_cells().map(|(row, column, data)| (top as usize + row, left as usize + column, text_of(data))));
+        cells.extend(range.used_cells().map(|(row, column, data)| {
+            (top as usize + row, left as usize + column, text_of(data))
+        }));
     }
     Ok(cells)
 }

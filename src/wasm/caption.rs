@@ -38,8 +38,10 @@ struct ReadoutView {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct TableView {
     title: String,
+    is_folded: bool,
     headings: Vec<String>,
     rows: Vec<Vec<String>>,
 }
@@ -71,6 +73,7 @@ fn describe(Frame { scene, pickers }: Frame, words: Words) -> Caption {
     });
     let tables = scene.tables.iter().map(|table| TableView {
         title: words.say(&table.title),
+        is_folded: table.is_folded,
         headings: say_all(&table.headings),
         rows: table.rows.iter().map(|row| say_all(row)).collect(),
     });
@@ -81,8 +84,15 @@ fn describe(Frame { scene, pickers }: Frame, words: Words) -> Caption {
         chosen: picker.chosen,
         count: picker.count,
     });
-    let new_points = scene.panels.iter().map(|panel| &panel.new_points).find(|kinds| !kinds.is_empty());
-    let panels: Vec<Text> = scene.panels.iter().map(|panel| say!("summary.panel", title = &panel.title, x = &panel.x.label, y = &panel.y.label)).collect();
+    let new_points =
+        scene.panels.iter().map(|panel| &panel.new_points).find(|kinds| !kinds.is_empty());
+    let panels: Vec<Text> = scene
+        .panels
+        .iter()
+        .map(|panel| {
+            say!("summary.panel", title = &panel.title, x = &panel.x.label, y = &panel.y.label)
+        })
+        .collect();
     Caption {
         readouts: readouts.collect(),
         alerts: say_all(&scene.alerts),

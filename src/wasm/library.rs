@@ -9,14 +9,14 @@ use std::collections::BTreeMap;
 use js_sys::{Array, ArrayBuffer, Float64Array, Object, Uint8Array};
 use wasm_bindgen::prelude::*;
 
-use super::{object, to_js};
+use super::{Throws, object, to_js};
 use crate::chapters::runtime::jobs::{from_bytes, to_bytes};
 use crate::learn::catalog::params::{Param, Params};
 use crate::learn::catalog::{self, Model};
 use crate::learn::model::{Attribute, Predictor};
 use crate::learn::problem::{Problem, check_factors};
-use crate::numeric::{Matrix, stats};
 use crate::numeric::slices::finish;
+use crate::numeric::{Matrix, stats};
 use crate::table::date::DateOrder;
 use crate::table::{self, Column, Kind, Options, SheetChoice};
 use crate::text::{Result, Text};
@@ -30,7 +30,13 @@ thread_local! {
 }
 
 #[wasm_bindgen]
-pub fn fit(name: &str, cells: &Float64Array, columns: usize, y: Vec<f64>, params: JsValue) -> Result<JsValue> {
+pub fn fit(
+    name: &str,
+    cells: &Float64Array,
+    columns: usize,
+    y: Vec<f64>,
+    params: JsValue,
+) -> Throws<JsValue> {
     let x = matrix(cells, columns)?;
     let trained = finish(catalog::fit(named_params(name, &params)?, Problem::new(&x, &y)?))?;
     let (model, no_rows) = (&trained.fit.model, Matrix::zeros((0, columns)));
@@ -50,7 +56,13 @@ pub fn fit(name: &str, cells: &Float64Array, columns: usize, y: Vec<f64>, params
 
 /// Calls one of a model's methods. A single column of results comes back as a vector.
 #[wasm_bindgen(js_name = applyModel)]
-pub fn apply_model(number: f64, bytes: &Uint8Array, method: &str, cells: &Float64Array, columns: usize) -> Result<JsValue> {
+pub fn apply_model(
+    number: f64,
+    bytes: &Uint8Array,
+    method: &str,
+    cells: &Float64Array,
+    columns: usize,
+) -> Throws<JsValue> {
     let x = matrix(cells, columns)?;
     check_factors(&x)?;
     let known = DECODED.take().filter(|(known, _)| *known == number);
@@ -62,18 +74,25 @@ pub fn apply_model(number: f64, bytes: &Uint8Array, method: &str, cells: &Float6
     };
     DECODED.set(Some((number, model)));
     let result = result.unwrap_or_default();
-    Ok(if result.ncols() == 1 { Float64Array::from(&result.column(0).to_vec()[..]).into() } else { matrix_to_js(&result) })
+    Ok(if result.ncols() == 1 {
+        Float64Array::from(&result.column(0).to_vec()[..]).into()
+    } else {
+        matrix_to_js(&result)
+    })
 }
 
 #[wasm_bindgen(js_name = checkFileSize)]
-pub fn check_file_size(bytes: f64) -> Result<()> {
-    table::check_size(bytes)
+pub fn check_file_size(bytes: f64) -> Throws<()> {
+    Ok(table::check_size(bytes)?)
 }
 
 #[wasm_bindgen(js_name = readTable)]
-pub fn read_table(bytes: &[u8], options: JsValue) -> Result<JsValue> {
+pub fn read_table(bytes: &[u8], options: JsValue) -> Throws<JsValue> {
     let table = finish(table::read(bytes, &table_options(named_params("readTable", &options)?)?))?;
-    Ok(object([("columns", table.columns.iter().map(column_to_js).collect::<Array>().into()), ("notes", to_js(&table.notes))]))
+    Ok(object([
+        ("columns", table.columns.iter().map(column_to_js).collect::<Array>().into()),
+        ("notes", to_js(&table.notes)),
+    ]))
 }
 
 fn table_options(mut given: Params) -> Result<Options> {
@@ -88,15 +107,23 @@ fn table_options(mut given: Params) -> Result<Options> {
         options.header_row = Some(given.whole("headerRow", 0, 0..=u32::MAX)?);
     }
     if given.has("dateOrder") {
-        let orders = [("dmy", DateOrder::DayFirst), ("mdy", DateOrder::MonthFirst), ("ymd", DateOrder::YearFirst)];
+        let orders = [
+            ("dmy", DateOrder::DayFirst),
+            ("mdy", DateOrder::MonthFirst),
+            ("ymd", DateOrder::YearFirst),
+        ];
         options.date_order = Some(given.choice("dateOrder", &orders)?);
     }
     match given.take("kinds") {
         None => {}
         Some(Param::Object(kinds)) => {
             for column in kinds.keys() {
-                let kinds_known = [("number", Kind::Number), ("date", Kind::Date), ("text", Kind::Text)];
-                options.kinds.insert(column.clone(), Params::new("kinds", kinds.clone()).choice(column, &kinds_known)?);
+                let kinds_known =
+                    [("number", Kind::Number), ("date", Kind::Date), ("text", Kind::Text)];
+                options.kinds.insert(
+                    column.clone(),
+                    Params::new("kinds", kinds.clone()).choice(column, &kinds_known)?,
+                );
             }
         }
         Some(_) => return Err(given.wrong("kinds", say!("expected.object"))),
@@ -115,8 +142,13 @@ fn table_options(mut given: Params) -> Result<Options> {
 fn column_to_js(column: &Column) -> JsValue {
     let (mut values, mut labels) = (column.values.clone(), column.labels.clone());
     if column.kind == Kind::Date {
-        let dates = stats::distinct(&values.iter().copied().filter(|date| !date.is_nan()).collect::<Vec<_>>());
-        values.iter_mut().filter(|date| !date.is_nan()).for_each(|date| *date = dates.partition_point(|known| known < date) as f64);
+        let dates = stats::distinct(
+            &values.iter().copied().filter(|date| !date.is_nan()).collect::<Vec<_>>(),
+        );
+        values
+            .iter_mut()
+            .filter(|date| !date.is_nan())
+            .for_each(|date| *date = dates.partition_point(|known| known < date) as f64);
         labels = dates.into_iter().map(table::date::iso).collect();
     }
     object([
@@ -128,13 +160,22 @@ fn column_to_js(column: &Column) -> JsValue {
 }
 
 fn matrix(cells: &Float64Array, columns: usize) -> Result<Matrix> {
-    ensure!(cells.length() as usize <= table::MOST_CELLS, "error.many_cells", most = table::MOST_CELLS);
-    Matrix::from_shape_vec((cells.length() as usize / columns.max(1), columns), cells.to_vec()).map_err(|_| say!("error.empty_matrix"))
+    ensure!(
+        cells.length() as usize <= table::MOST_CELLS,
+        "error.many_cells",
+        most = table::MOST_CELLS
+    );
+    Matrix::from_shape_vec((cells.length() as usize / columns.max(1), columns), cells.to_vec())
+        .map_err(|_| say!("error.empty_matrix"))
 }
 
 fn matrix_to_js(matrix: &Matrix) -> JsValue {
     let cells: Vec<f64> = matrix.iter().copied().collect();
-    object([("data", Float64Array::from(&cells[..]).into()), ("rows", matrix.nrows().into()), ("cols", matrix.ncols().into())])
+    object([
+        ("data", Float64Array::from(&cells[..]).into()),
+        ("rows", matrix.nrows().into()),
+        ("cols", matrix.ncols().into()),
+    ])
 }
 
 fn named_params(owner: &str, given: &JsValue) -> Result<Params> {
@@ -147,19 +188,33 @@ fn named_params(owner: &str, given: &JsValue) -> Result<Params> {
 
 /// A field that is `undefined` counts as not given.
 fn param(value: &JsValue, name: &str, depth: usize) -> Result<Param> {
-    let unusable = || -> Text { say!("error.argument", name = name, expected = say!("expected.plain_value")) };
+    let unusable =
+        || -> Text { say!("error.argument", name = name, expected = say!("expected.plain_value")) };
     if value.is_null_or_undefined() {
         Ok(Param::Null)
-    } else if let Some(simple) = value.as_bool().map(Param::Flag).or(value.as_f64().map(Param::Number)).or(value.as_string().map(Param::Word)) {
+    } else if let Some(simple) = value
+        .as_bool()
+        .map(Param::Flag)
+        .or(value.as_f64().map(Param::Number))
+        .or(value.as_string().map(Param::Word))
+    {
         Ok(simple)
     } else if let Some(numbers) = value.dyn_ref::<Float64Array>() {
         Ok(Param::Numbers(numbers.to_vec()))
     } else if value.is_array() || ArrayBuffer::is_view(value) {
         let items = Array::from(value);
-        let numbers = items.iter().map(|item| item.as_f64()).collect::<Option<_>>().map(Param::Numbers);
-        numbers.or_else(|| items.iter().map(|item| item.as_string()).collect::<Option<_>>().map(Param::Words)).ok_or_else(unusable)
-    } else if value.is_object() && depth < DEEPEST_NESTING && !value.is_instance_of::<js_sys::Map>() {
-        let fields = Object::entries(value.unchecked_ref::<Object>()).into_iter().map(|field| field.unchecked_into::<Array>());
+        let numbers =
+            items.iter().map(|item| item.as_f64()).collect::<Option<_>>().map(Param::Numbers);
+        numbers
+            .or_else(|| {
+                items.iter().map(|item| item.as_string()).collect::<Option<_>>().map(Param::Words)
+            })
+            .ok_or_else(unusable)
+    } else if value.is_object() && depth < DEEPEST_NESTING && !value.is_instance_of::<js_sys::Map>()
+    {
+        let fields = Object::entries(value.unchecked_ref::<Object>())
+            .into_iter()
+            .map(|field| field.unchecked_into::<Array>());
         let fields = fields.filter(|field| !field.get(1).is_undefined()).map(|field| {
             let name = field.get(0).as_string().unwrap_or_default();
             param(&field.get(1), &name, depth + 1).map(|value| (name, value))

@@ -31,7 +31,9 @@ pub fn say(text: JsValue, language: &str, demo: &str) -> String {
 }
 
 fn with_words<T>(language: &str, demo: &str, speak: impl FnOnce(Words) -> T) -> T {
-    PHRASES.with_borrow(|known| speak(Words { phrases: known.get(language).unwrap_or(&BTreeMap::new()), demo }))
+    PHRASES.with_borrow(|known| {
+        speak(Words { phrases: known.get(language).unwrap_or(&BTreeMap::new()), demo })
+    })
 }
 
 /// For values that the page made, never for a caller's own.
@@ -53,8 +55,18 @@ fn object(fields: impl IntoIterator<Item = (&'static str, JsValue)>) -> JsValue 
 }
 
 /// A failure is thrown as its text, which the page says in whatever language is current.
-impl From<Text> for JsValue {
+pub struct Thrown(Text);
+
+type Throws<T> = Result<T, Thrown>;
+
+impl From<Text> for Thrown {
     fn from(text: Text) -> Self {
-        to_js(&text)
+        Self(text)
+    }
+}
+
+impl From<Thrown> for JsValue {
+    fn from(thrown: Thrown) -> Self {
+        to_js(&thrown.0)
     }
 }

@@ -6,8 +6,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
 use super::settings::state_of;
-use super::{from_js, to_js, with_words};
-use crate::chapters::kit::{self, DATASET, scatter};
+use super::{Throws, from_js, to_js, with_words};
+use crate::chapters::kit::{self, DATASET};
 use crate::chapters::runtime::gesture::Grip;
 use crate::chapters::runtime::jobs::from_bytes;
 use crate::chapters::runtime::{Frame, State, Value};
@@ -16,7 +16,7 @@ use crate::say;
 use crate::scene::draw::backend::{self, UNITS_PER_PIXEL};
 use crate::scene::draw::{self, Look, Palette, Picture, pick};
 use crate::scene::{Action, Point, Scene, csv};
-use crate::text::{Result, Text};
+use crate::text::Text;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -32,7 +32,9 @@ struct View {
 impl View {
     fn look<T>(&self, work: impl FnOnce(Look) -> T) -> T {
         let palette = Palette { is_dark: self.is_dark, up_is_red: self.language == "zh" };
-        with_words(&self.language, &self.demo, |words| work(Look { width: self.width, plot_height: self.plot_height, palette, words }))
+        with_words(&self.language, &self.demo, |words| {
+            work(Look { width: self.width, plot_height: self.plot_height, palette, words })
+        })
     }
 }
 
@@ -44,12 +46,17 @@ fn scene_of(frame: &[u8]) -> Scene {
 fn show(canvas: HtmlCanvasElement, view: JsValue, compose: impl FnOnce(Look) -> Picture) -> f64 {
     let view: View = from_js(view);
     let picture = view.look(compose);
-    let [width, height] = [picture.width, picture.height].map(|size| (size * view.pixel_ratio).round() as u32);
+    let [width, height] =
+        [picture.width, picture.height].map(|size| (size * view.pixel_ratio).round() as u32);
     if (canvas.width(), canvas.height()) != (width, height) {
         canvas.set_width(width);
         canvas.set_height(height);
     }
-    if let Some(context) = canvas.get_context("2d").ok().flatten().map(JsCast::unchecked_into::<CanvasRenderingContext2d>)
+    if let Some(context) = canvas
+        .get_context("2d")
+        .ok()
+        .flatten()
+        .map(JsCast::unchecked_into::<CanvasRenderingContext2d>)
         && let Some(mut backend) = CanvasBackend::with_canvas_object(canvas)
     {
         let scale = view.pixel_ratio / UNITS_PER_PIXEL;
@@ -57,7 +64,8 @@ fn show(canvas: HtmlCanvasElement, view: JsValue, compose: impl FnOnce(Look) -> 
         context.clear_rect(0.0, 0.0, f64::from(width) / scale, f64::from(height) / scale);
         context.set_line_join("round");
         context.set_line_cap("round");
-        backend::render(&picture, &mut backend, 1.0).expect("a canvas takes any shape with a radius of zero or more");
+        backend::render(&picture, &mut backend, 1.0)
+            .expect("a canvas takes any shape with a radius of zero or more");
     }
     picture.height
 }
@@ -74,11 +82,16 @@ pub fn paint_thumbnail(canvas: HtmlCanvasElement, frame: &[u8], view: JsValue) {
 
 /// The thumbnail of a shipped data set.
 #[wasm_bindgen(js_name = paintDataset)]
-pub fn paint_dataset(canvas: HtmlCanvasElement, setup: JsValue, dataset: &str, view: JsValue) -> Result<()> {
+pub fn paint_dataset(
+    canvas: HtmlCanvasElement,
+    setup: JsValue,
+    dataset: &str,
+    view: JsValue,
+) -> Throws<()> {
     let opening = State::opening(state_of(setup)?.demo, false);
     if let Value::Choice(dataset) = opening.control(DATASET)?.parse(dataset)? {
         let data = finish(kit::load_shipped(&opening.on_dataset(dataset)))?;
-        show(canvas, view, |look| draw::thumbnail(&scatter::preview(&data), look));
+        show(canvas, view, |look| draw::thumbnail(&kit::preview(&data), look));
     }
     Ok(())
 }
@@ -93,10 +106,18 @@ pub fn paint_new_point(canvas: HtmlCanvasElement, frame: &[u8], kind: usize, vie
 
 /// The title, and the lines that say how to get this figure again.
 fn provenance(state: &State) -> [Text; 2] {
-    let settings = state.controls().filter(|control| (control.applies)(state)).map(|control| format!("{}={}", control.id, state.value(control.id)));
+    let settings = state
+        .controls()
+        .filter(|control| (control.applies)(state))
+        .map(|control| format!("{}={}", control.id, state.value(control.id)));
     let settings = settings.collect::<Vec<_>>().join(", ");
-    let edits = Some(state.point_edits().count()).filter(|&count| count > 0).map_or(Text::Empty, |count| say!("export.edited", count = count));
-    [say!("title"), say!("export.settings", demo = state.demo.id, settings = settings, edits = edits)]
+    let edits = Some(state.point_edits().count())
+        .filter(|&count| count > 0)
+        .map_or(Text::Empty, |count| say!("export.edited", count = count));
+    [
+        say!("title"),
+        say!("export.settings", demo = state.demo.id, settings = settings, edits = edits),
+    ]
 }
 
 fn poster(frame: &[u8], state: &State, look: Look) -> Picture {
@@ -105,20 +126,25 @@ fn poster(frame: &[u8], state: &State, look: Look) -> Picture {
 }
 
 #[wasm_bindgen(js_name = paintPoster)]
-pub fn paint_poster(canvas: HtmlCanvasElement, frame: &[u8], setup: JsValue, view: JsValue) -> Result<()> {
+pub fn paint_poster(
+    canvas: HtmlCanvasElement,
+    frame: &[u8],
+    setup: JsValue,
+    view: JsValue,
+) -> Throws<()> {
     let state = state_of(setup)?;
     show(canvas, view, |look| poster(frame, &state, look));
     Ok(())
 }
 
 #[wasm_bindgen(js_name = exportSvg)]
-pub fn export_svg(frame: &[u8], setup: JsValue, view: JsValue) -> Result<String> {
+pub fn export_svg(frame: &[u8], setup: JsValue, view: JsValue) -> Throws<String> {
     let state = state_of(setup)?;
     Ok(from_js::<View>(view).look(|look| backend::svg(&poster(frame, &state, look))))
 }
 
 #[wasm_bindgen(js_name = exportCsv)]
-pub fn export_csv(frame: &[u8], setup: JsValue, view: JsValue) -> Result<Vec<u8>> {
+pub fn export_csv(frame: &[u8], setup: JsValue, view: JsValue) -> Throws<Vec<u8>> {
     let about = provenance(&state_of(setup)?);
     Ok(from_js::<View>(view).look(|look| csv::export(&scene_of(frame), &about, look.words)))
 }
@@ -134,7 +160,11 @@ struct Hit {
     grip: Grip,
 }
 
-fn hit(frame: &[u8], view: JsValue, choose: impl FnOnce(&[pick::Spot]) -> Option<usize>) -> JsValue {
+fn hit(
+    frame: &[u8],
+    view: JsValue,
+    choose: impl FnOnce(&[pick::Spot]) -> Option<usize>,
+) -> JsValue {
     let scene = scene_of(frame);
     to_js(&from_js::<View>(view).look(|look| {
         let spots = pick::spots(&scene, look);
@@ -146,7 +176,12 @@ fn hit(frame: &[u8], view: JsValue, choose: impl FnOnce(&[pick::Spot]) -> Option
             Action::Turn(_) => "turn",
             Action::Set(_) => "set",
         };
-        let tip = spot.tip().iter().filter(|line| **line != Text::Empty).map(|line| look.words.say(line)).collect();
+        let tip = spot
+            .tip()
+            .iter()
+            .filter(|line| **line != Text::Empty)
+            .map(|line| look.words.say(line))
+            .collect();
         let grip = Grip { action: spot.target.action.clone(), frame: spot.frame.clone() };
         Some(Hit { index: Some(index), count: spots.len(), at: spot.at, action, tip, grip })
     }))
@@ -160,7 +195,9 @@ pub fn target_at(frame: &[u8], view: JsValue, x: f64, y: f64, radius: f64) -> Js
 /// Counts round from either end.
 #[wasm_bindgen(js_name = targetNumber)]
 pub fn target_number(frame: &[u8], view: JsValue, index: i32) -> JsValue {
-    hit(frame, view, |spots| index.checked_rem_euclid(spots.len() as i32).map(|index| index as usize))
+    hit(frame, view, |spots| {
+        index.checked_rem_euclid(spots.len() as i32).map(|index| index as usize)
+    })
 }
 
 /// The place for a new point, if the pixel is in a panel that takes them.
@@ -168,6 +205,17 @@ pub fn target_number(frame: &[u8], view: JsValue, index: i32) -> JsValue {
 pub fn vacancy_at(frame: &[u8], view: JsValue, x: f64, y: f64) -> JsValue {
     let scene = scene_of(frame);
     let frames = from_js::<View>(view).look(|look| pick::frames(&scene, look));
-    let found = scene.panels.iter().zip(frames).find(|(panel, frame)| !panel.new_points.is_empty() && frame.rect.contains([x, y]));
-    to_js(&found.map(|(_, frame)| Hit { index: None, count: 0, at: [x, y], action: "none", tip: Vec::new(), grip: Grip { action: Action::None, frame } }))
+    let found = scene
+        .panels
+        .iter()
+        .zip(frames)
+        .find(|(panel, frame)| !panel.new_points.is_empty() && frame.rect.contains([x, y]));
+    to_js(&found.map(|(_, frame)| Hit {
+        index: None,
+        count: 0,
+        at: [x, y],
+        action: "none",
+        tip: Vec::new(),
+        grip: Grip { action: Action::None, frame },
+    }))
 }

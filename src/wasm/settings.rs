@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
-use super::{from_js, to_js, with_words};
+use super::{Throws, from_js, to_js, with_words};
 use crate::chapters::kit::{DATASET, OWN, SEED};
 use crate::chapters::runtime::control::{Kind, Spacing};
 use crate::chapters::runtime::gesture::Gesture;
@@ -36,13 +36,18 @@ struct DemoView {
 
 #[wasm_bindgen]
 pub fn demos() -> JsValue {
-    let views = DEMOS.iter().map(|demo| DemoView { id: demo.id, chapter: demo.chapter(), accepts_data: demo.needs.takes_tables, method_file: demo.method_file });
+    let views = DEMOS.iter().map(|demo| DemoView {
+        id: demo.id,
+        chapter: demo.chapter(),
+        accepts_data: demo.needs.takes_tables,
+        method_file: demo.method_file,
+    });
     to_js(&views.collect::<Vec<_>>())
 }
 
 /// The query after these changes. With none, it is the checked and completed query.
 #[wasm_bindgen]
-pub fn change(setup: JsValue, changes: JsValue) -> Result<String> {
+pub fn change(setup: JsValue, changes: JsValue) -> Throws<String> {
     let mut state = state_of(setup)?;
     state.change(&from_js::<Vec<_>>(changes))?;
     Ok(state.to_query())
@@ -50,20 +55,20 @@ pub fn change(setup: JsValue, changes: JsValue) -> Result<String> {
 
 /// The query for a newly loaded file, whose columns have no roles yet.
 #[wasm_bindgen(js_name = onOwnData)]
-pub fn on_own_data(setup: JsValue) -> Result<String> {
+pub fn on_own_data(setup: JsValue) -> Throws<String> {
     let state = state_of(setup)?;
-    crate::ensure!(state.control(DATASET)?.parse(OWN).is_ok(), "error.fixed_example");
+    state.control(DATASET)?.parse(OWN).map_err(|_| say!("error.fixed_example"))?;
     Ok(state.on_dataset(OWN).to_query())
 }
 
 #[wasm_bindgen]
-pub fn link(setup: JsValue) -> Result<String> {
+pub fn link(setup: JsValue) -> Throws<String> {
     Ok(state_of(setup)?.to_link())
 }
 
 /// `gesture` is "use", "remove", or the class of a point to add.
 #[wasm_bindgen]
-pub fn perform(setup: JsValue, grip: JsValue, gesture: JsValue, x: f64, y: f64) -> Result<String> {
+pub fn perform(setup: JsValue, grip: JsValue, gesture: JsValue, x: f64, y: f64) -> Throws<String> {
     let mut state = state_of(setup)?;
     let gesture = match gesture.as_f64() {
         Some(class) => Gesture::Add(class as usize, [x, y]),
@@ -76,7 +81,7 @@ pub fn perform(setup: JsValue, grip: JsValue, gesture: JsValue, x: f64, y: f64) 
 
 /// The only draw that no seed decides.
 #[wasm_bindgen(js_name = freshSeed)]
-pub fn fresh_seed(setup: JsValue) -> Result<f64> {
+pub fn fresh_seed(setup: JsValue) -> Throws<f64> {
     let Kind::Number { max, .. } = state_of(setup)?.control(SEED)?.kind else { return Ok(0.0) };
     Ok(f64::from(getrandom::u32().unwrap_or_default()) % max)
 }
@@ -99,15 +104,19 @@ struct ControlView {
 }
 
 #[wasm_bindgen]
-pub fn controls(setup: JsValue, language: &str) -> Result<JsValue> {
+pub fn controls(setup: JsValue, language: &str) -> Throws<JsValue> {
     let state = state_of(setup)?;
-    let views: Vec<_> = with_words(language, state.demo.id, |words| state.controls().map(|control| view(control, &state, words)).collect());
+    let views: Vec<_> = with_words(language, state.demo.id, |words| {
+        state.controls().map(|control| view(control, &state, words)).collect()
+    });
     Ok(to_js(&views))
 }
 
 fn view(control: &Control, state: &State, words: Words) -> ControlView {
     let (kind, range, options) = match &control.kind {
-        &Kind::Number { min, max, spacing, .. } => ("number", Some((min, max, spacing)), Vec::new()),
+        &Kind::Number { min, max, spacing, .. } => {
+            ("number", Some((min, max, spacing)), Vec::new())
+        }
         Kind::Choice(options) => ("choice", None, options.to_vec()),
         Kind::Toggle { .. } => ("toggle", None, Vec::new()),
     };
@@ -118,7 +127,10 @@ fn view(control: &Control, state: &State, words: Words) -> ControlView {
         min: range.map(|range| range.0),
         max: range.map(|range| range.1),
         spacing: range.map(|range| range.2),
-        option_labels: options.iter().map(|option| words.say(&say!(format!("option.{option}")))).collect(),
+        option_labels: options
+            .iter()
+            .map(|option| words.say(&say!(format!("option.{option}"))))
+            .collect(),
         options,
         label: words.say(&say!(format!("control.{}", control.id))),
         help: words.say(&say!(format!("control.{}.help", control.id))),

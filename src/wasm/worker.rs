@@ -6,13 +6,12 @@ use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
 use super::settings::state_of;
-use super::{object, to_js};
+use super::{Throws, object, to_js};
 use crate::chapters::find;
 use crate::chapters::runtime::jobs::to_bytes;
 use crate::chapters::runtime::{Event, Frame, Session, Upload};
 use crate::numeric::slices::{Work, run_slice};
 use crate::say;
-use crate::text::Result;
 
 const SLICE: Duration = Duration::from_millis(8);
 
@@ -41,7 +40,7 @@ impl FigureWork {
         self.session.set_upload(Upload { id, name, bytes });
     }
 
-    pub fn start(&mut self, setup: JsValue, is_whole: bool) -> Result<()> {
+    pub fn start(&mut self, setup: JsValue, is_whole: bool) -> Throws<()> {
         self.is_whole = is_whole;
         self.session.start(state_of(setup)?);
         Ok(())
@@ -59,12 +58,15 @@ impl FigureWork {
         match self.session.advance(SLICE) {
             Event::Working => object([("kind", "working".into())]),
             Event::Waiting => object([("kind", "waiting".into())]),
-            Event::Jobs { batch, task, indices } => {
-                object([("kind", "jobs".into()), ("batch", batch.into()), ("task", Uint8Array::from(&task[..]).into()), ("indices", to_js(&indices))])
-            }
+            Event::Jobs { batch, task, indices } => object([
+                ("kind", "jobs".into()),
+                ("batch", batch.into()),
+                ("task", Uint8Array::from(&task[..]).into()),
+                ("indices", to_js(&indices)),
+            ]),
             Event::Partial(frame, progress) => self.frame(frame, progress),
             Event::Finished(frame) => self.frame(frame, 1.0),
-            Event::Failed(cause) => object([("kind", "failed".into()), ("cause", cause.into())]),
+            Event::Failed(cause) => object([("kind", "failed".into()), ("cause", to_js(&cause))]),
         }
     }
 
@@ -72,17 +74,21 @@ impl FigureWork {
         if !self.is_whole {
             frame.scene.thin();
         }
-        object([("kind", "frame".into()), ("frame", Uint8Array::from(&to_bytes(&frame)[..]).into()), ("progress", progress.into())])
+        object([
+            ("kind", "frame".into()),
+            ("frame", Uint8Array::from(&to_bytes(&frame)[..]).into()),
+            ("progress", progress.into()),
+        ])
     }
 }
 
 #[wasm_bindgen]
-pub struct JobWork(Work<Vec<u8>>);
+pub struct JobWork(Work<'static, Vec<u8>>);
 
 #[wasm_bindgen]
 impl JobWork {
     #[wasm_bindgen(constructor)]
-    pub fn new(demo: &str, task: &[u8], index: usize) -> Result<Self> {
+    pub fn new(demo: &str, task: &[u8], index: usize) -> Throws<Self> {
         let run = find(demo)?.job.ok_or_else(|| say!("error.unknown_demo", demo = demo))?;
         Ok(Self(run(task, index)))
     }

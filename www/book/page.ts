@@ -52,7 +52,7 @@ function renderProse(page: string, language: Language): TemplateResult {
 
 function renderSource(page: string, language: Language): TemplateResult {
   const lines = sourceOf(page)?.split("\n") ?? [];
-  return html`<header><p class="part">${word("book.source", language)}</p><h1 class="file">${page.replace("source/", "src/")}</h1></header>
+  return html`<header><p class="part">${word("book.source", language)}</p><h1 class="file">${page.replace("source/", "core/src/")}</h1></header>
     <pre class="source" tabindex="0">${lines.map((line) => html`<span class=${line.trimStart().startsWith("//") ? "comment" : nothing}>${`${line}\n`}</span>`)}</pre>`;
 }
 

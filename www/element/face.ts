@@ -50,8 +50,6 @@ export class Face {
     const others = available.filter((control) => control !== dataset && control !== step);
     const folded = offered ? [] : others.filter((control) => control.isFolded);
     const tables = caption?.tables ?? [];
-    // With one factor, the readouts already say what the table does.
-    const [longTables, shortTables] = [true, false].map((isLong) => tables.filter((table) => table.rows.length > 2 === isLong));
     return html`<figcaption><strong>${word("title")}</strong> ${word("hint")}</figcaption>
       <div class="toolbar">
         ${dataset ? this.data.renderChoices(dataset, acceptsData) : nothing}
@@ -71,8 +69,7 @@ export class Face {
         ${this.#renderActions(folded.length + tables.length > 0)}
       </div>
       <div class="controls folded" ?hidden=${!this.#isUnfolded}>${this.#isUnfolded ? folded.map((control) => this.#renderControl(control)) : nothing}</div>
-      ${(this.#isUnfolded ? shortTables : [])?.map(renderTable)}
-      ${longTables?.map(renderTable)}`;
+      ${tables.filter((table) => this.#isUnfolded || !table.isFolded).map(renderTable)}`;
   }
 
   #renderControl(control: ControlView): TemplateResult {

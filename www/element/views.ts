@@ -31,6 +31,7 @@ export interface ReadoutView {
 
 export interface TableView {
   title: string;
+  isFolded: boolean;
   headings: string[];
   rows: string[][];
 }

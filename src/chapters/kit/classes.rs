@@ -12,9 +12,18 @@ pub const MOST_CLASSES: usize = 8;
 
 /// Words whose order is plain, lowest first. Other names are put in alphabetical order.
 const RANKED_WORDS: [&[&str]; 3] = [
-    &["down", "low", "sell", "weak", "worst", "bad", "small", "跌", "下跌", "低", "卖出", "弱", "差"],
-    &["flat", "mid", "middle", "medium", "hold", "neutral", "平", "持平", "震荡", "中", "持有", "中性"],
-    &["up", "high", "buy", "strong", "best", "good", "large", "涨", "上涨", "高", "买入", "强", "好"],
+    &[
+        "down", "low", "sell", "weak", "worst", "bad", "small", "跌", "下跌", "低", "卖出", "弱",
+        "差",
+    ],
+    &[
+        "flat", "mid", "middle", "medium", "hold", "neutral", "平", "持平", "震荡", "中", "持有",
+        "中性",
+    ],
+    &[
+        "up", "high", "buy", "strong", "best", "good", "large", "涨", "上涨", "高", "买入", "强",
+        "好",
+    ],
 ];
 
 #[derive(Clone)]
@@ -37,8 +46,17 @@ impl Class {
     }
 
     pub fn named(names: Vec<Text>) -> Vec<Self> {
-        const GLYPHS: [Glyph; 5] = [Glyph::Circle, Glyph::Up, Glyph::Square, Glyph::Diamond, Glyph::Down];
-        names.into_iter().enumerate().map(|(index, name)| Self { name, ink: Ink::Series(index), glyph: GLYPHS[index % GLYPHS.len()] }).collect()
+        const GLYPHS: [Glyph; 5] =
+            [Glyph::Circle, Glyph::Up, Glyph::Square, Glyph::Diamond, Glyph::Down];
+        names
+            .into_iter()
+            .enumerate()
+            .map(|(index, name)| Self {
+                name,
+                ink: Ink::Series(index),
+                glyph: GLYPHS[index % GLYPHS.len()],
+            })
+            .collect()
     }
 }
 
@@ -66,7 +84,8 @@ pub fn holds_classes(column: &Column) -> bool {
             return false;
         }
     }
-    seen.len() <= 2 || (seen.iter().all(|value| value.fract() == 0.0) && 2 * seen.len() <= column.values.len())
+    seen.len() <= 2
+        || (seen.iter().all(|value| value.fract() == 0.0) && 2 * seen.len() <= column.values.len())
 }
 
 pub struct Labelling {
@@ -79,19 +98,52 @@ pub struct Labelling {
 /// Labels the rows whose target is `values`. Quantiles are cut on `known` alone.
 pub fn label(column: &Column, values: &[f64], known: &[f64], goal: Goal) -> Result<Labelling> {
     let name = column.name.as_str();
-    let mut distinct = stats::distinct(values);
+    let distinct = stats::distinct(values);
     ensure!(distinct.len() > 1, "error.one_class_in", column = name);
     if column.kind != Kind::Text && !holds_classes(column) {
-        return by_quantile(name, values, known, if let Goal::Classes(count) = goal { count } else { 2 });
+        return by_quantile(
+            name,
+            values,
+            known,
+            if let Goal::Classes(count) = goal { count } else { 2 },
+        );
     }
-    ensure!(distinct.len() <= MOST_CLASSES, "error.many_classes_in", column = name, have = distinct.len(), most = MOST_CLASSES);
+    ensure!(
+        distinct.len() <= MOST_CLASSES,
+        "error.many_classes_in",
+        column = name,
+        have = distinct.len(),
+        most = MOST_CLASSES
+    );
     let word = |value: &f64| column.labels.get(*value as usize).cloned();
-    let rank = |value: &f64| word(value).and_then(|word| RANKED_WORDS.iter().position(|words| words.contains(&word.to_lowercase().as_str())));
+    let rank = |value: &f64| {
+        word(value).and_then(|word| {
+            RANKED_WORDS.iter().position(|words| words.contains(&word.to_lowercase().as_str()))
+        })
+    };
     let is_ranked = distinct.len() <= 3 && distinct.iter().all(|value| rank(value).is_some());
-    distinct.sort_by_key(|value| (rank(value).filter(|_| is_ranked), word(value)));
-    let names = distinct.iter().map(|value| word(value).map_or_else(|| say!("class.value", column = name, value = *value), Text::from)).collect();
-    let of_row = values.iter().map(|value| distinct.iter().position(|known| known == value).unwrap_or(0) as f64).collect();
-    Ok(Labelling { of_row, classes: if is_ranked { Class::ranked(names) } else { Class::named(names) }, notice: None })
+    let place = |value: &f64| {
+        rank(value)
+            .filter(|_| is_ranked)
+            .unwrap_or_else(|| distinct.iter().filter(|other| word(other) < word(value)).count())
+    };
+    let distinct = stats::sorted_by(&distinct, |value| place(value) as f64);
+    let names = distinct
+        .iter()
+        .map(|value| {
+            word(value)
+                .map_or_else(|| say!("class.value", column = name, value = *value), Text::from)
+        })
+        .collect();
+    let of_row = values
+        .iter()
+        .map(|value| distinct.iter().position(|known| known == value).unwrap_or(0) as f64)
+        .collect();
+    Ok(Labelling {
+        of_row,
+        classes: if is_ranked { Class::ranked(names) } else { Class::named(names) },
+        notice: None,
+    })
 }
 
 fn by_quantile(column: &str, values: &[f64], known: &[f64], count: usize) -> Result<Labelling> {
@@ -105,7 +157,10 @@ fn by_quantile(column: &str, values: &[f64], known: &[f64], count: usize) -> Res
         _ => say!("class.between", low = low, high = high),
     };
     Ok(Labelling {
-        of_row: values.iter().map(|&value| bands.partition_point(|band| band[1] < value) as f64).collect(),
+        of_row: values
+            .iter()
+            .map(|&value| bands.partition_point(|band| band[1] < value) as f64)
+            .collect(),
         classes: Class::ranked(bands.iter().map(name).collect()),
         notice: Some(say!("notice.quantiles", column = column, count = bands.len())),
     })
@@ -116,7 +171,11 @@ impl Labelling {
         let name = self.classes[one].name.clone();
         Self {
             of_row: self.of_row.iter().map(|&class| f64::from(class as usize == one)).collect(),
-            notice: Some(say!("notice.one_against_rest", class = &name, count = self.classes.len())),
+            notice: Some(say!(
+                "notice.one_against_rest",
+                class = &name,
+                count = self.classes.len()
+            )),
             classes: Class::named(vec![say!("class.rest"), name]),
         }
     }

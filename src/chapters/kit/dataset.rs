@@ -58,12 +58,24 @@ pub struct About {
 
 impl Rows {
     pub fn new(ids: &[usize], x: Matrix, y: Vec<f64>, times: Option<Vec<f64>>) -> Self {
-        Self { ids: ids.iter().map(|&id| id as u32).collect(), is_held_out: vec![false; y.len()], x, y, times }
+        Self {
+            ids: ids.iter().map(|&id| id as u32).collect(),
+            is_held_out: vec![false; y.len()],
+            x,
+            y,
+            times,
+        }
     }
 
     fn pick(&self, rows: &[usize]) -> Self {
         let times = self.times.as_ref().map(|times| pick(times, rows));
-        Self { ids: pick(&self.ids, rows), x: pick_rows(&self.x, rows), y: pick(&self.y, rows), is_held_out: pick(&self.is_held_out, rows), times }
+        Self {
+            ids: pick(&self.ids, rows),
+            x: pick_rows(&self.x, rows),
+            y: pick(&self.y, rows),
+            is_held_out: pick(&self.is_held_out, rows),
+            times,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -79,16 +91,25 @@ impl Rows {
 impl Dataset {
     pub fn new(mut rows: Rows, mut about: About, state: &State) -> Result<Self> {
         if state.demo.needs.holds_out {
-            let strata = if about.classes.is_empty() { vec![0.0; rows.count()] } else { rows.y.clone() };
+            let strata =
+                if about.classes.is_empty() { vec![0.0; rows.count()] } else { rows.y.clone() };
             let split = match &rows.times {
                 Some(times) => validation::latest_holdout(times, HELD_OUT_SHARE),
-                None => validation::random_holdout(&strata, HELD_OUT_SHARE, &mut Random::new(state.seed(), Stream::Split)),
+                None => validation::random_holdout(
+                    &strata,
+                    HELD_OUT_SHARE,
+                    &mut Random::new(state.seed(), Stream::Split),
+                ),
             };
             split.test.iter().for_each(|&row| rows.is_held_out[row] = true);
-            about.notices.extend(about.time_name.as_ref().map(|time| say!("notice.latest_held_out", column = time, count = split.test.len())));
+            about.notices.extend(about.time_name.as_ref().map(|time| {
+                say!("notice.latest_held_out", column = time, count = split.test.len())
+            }));
         }
         let training = rows.positions(false);
-        for values in rows.x.columns().into_iter().map(|column| column.to_vec()).chain([rows.y.clone()]) {
+        for values in
+            rows.x.columns().into_iter().map(|column| column.to_vec()).chain([rows.y.clone()])
+        {
             about.ranges.push(stats::extent(values.iter().copied()));
             about.scales.push(Scale::of(&pick(&values, &training)));
         }
@@ -111,14 +132,20 @@ impl Dataset {
         for edit in edits {
             let position = |id: u32| rows.ids.iter().position(|&known| known == id);
             match edit {
-                Edit::Move { row, to } if let Some(position) = position(row) => self.place(&mut rows, position, to),
+                Edit::Move { row, to } if let Some(position) = position(row) => {
+                    self.place(&mut rows, position, to)
+                }
                 Edit::Remove { row } if position(row).is_some() => removed.push(row),
                 Edit::Add { class, at } if class < self.about.classes.len().max(1) => {
-                    rows.x.push_row(ndarray::aview1(&self.typical_row())).expect("a typical row has one value a factor");
+                    rows.x
+                        .push_row(ndarray::aview1(&self.typical_row()))
+                        .expect("a typical row has one value a factor");
                     rows.y.push(class as f64);
                     rows.ids.push(next_id);
                     rows.is_held_out.push(false);
-                    rows.times.iter_mut().for_each(|times| times.push(stats::extent(times.iter().copied())[0]));
+                    rows.times
+                        .iter_mut()
+                        .for_each(|times| times.push(stats::extent(times.iter().copied())[0]));
                     let last = rows.count() - 1;
                     self.place(&mut rows, last, at);
                     next_id += 1;
@@ -126,7 +153,8 @@ impl Dataset {
                 _ => stale_edits += 1,
             }
         }
-        let left: Vec<usize> = (0..rows.count()).filter(|&row| !removed.contains(&rows.ids[row])).collect();
+        let left: Vec<usize> =
+            (0..rows.count()).filter(|&row| !removed.contains(&rows.ids[row])).collect();
         Self { rows: rows.pick(&left), about: self.about.clone(), stale_edits }.checked()
     }
 
@@ -143,7 +171,10 @@ impl Dataset {
     /// Where a row stands in the figure: two factors, or one factor and the target.
     pub fn point(&self, row: usize) -> Point {
         let [across, up] = self.about.drawn;
-        [self.rows.x[[row, across]], if self.about.is_plane { self.rows.x[[row, up]] } else { self.rows.y[row] }]
+        [
+            self.rows.x[[row, across]],
+            if self.about.is_plane { self.rows.x[[row, up]] } else { self.rows.y[row] },
+        ]
     }
 
     pub fn row_name(&self, row: usize) -> Text {
@@ -151,7 +182,10 @@ impl Dataset {
         match &self.about.row_names {
             _ if id >= ADDED_ROWS as usize => say!("row.added"),
             Some(column) if let Some(name) = column.text(id) => name.into(),
-            _ => say!(if self.about.truth.is_some() { "row.stock" } else { "row.number" }, number = id + 1),
+            _ => say!(
+                if self.about.truth.is_some() { "row.stock" } else { "row.number" },
+                number = id + 1
+            ),
         }
     }
 
@@ -181,13 +215,19 @@ impl Dataset {
     }
 
     pub fn scaler(&self) -> Scaler {
-        self.about.scaler.clone().unwrap_or_else(|| Scaler(self.about.scales[..self.factors()].to_vec()))
+        self.about
+            .scaler
+            .clone()
+            .unwrap_or_else(|| Scaler(self.about.scales[..self.factors()].to_vec()))
     }
 
     /// The training rows or the held-out ones, scaled for a model.
     pub fn part(&self, held_out: bool) -> Part {
         let positions = self.rows.positions(held_out);
-        Part { x: self.scaler().transform(&pick_rows(&self.rows.x, &positions)), y: pick(&self.rows.y, &positions) }
+        Part {
+            x: self.scaler().transform(&pick_rows(&self.rows.x, &positions)),
+            y: pick(&self.rows.y, &positions),
+        }
     }
 
     fn typical_row(&self) -> Vec<f64> {
@@ -216,14 +256,20 @@ impl Dataset {
         let mut random = Random::new(seed, Stream::Split);
         match &training.times {
             Some(times) => validation::forward_folds(times, count),
-            None if self.about.classes.is_empty() => validation::k_fold(&random.permutation(training.count()), count),
+            None if self.about.classes.is_empty() => {
+                validation::k_fold(&random.permutation(training.count()), count)
+            }
             None => validation::stratified_k_fold(&training.y, count, &mut random),
         }
     }
 
     /// An empty scene that credits this data and says what was done to it.
     pub fn scene(&self) -> Scene {
-        let mut scene = Scene { source: self.about.source.clone(), notices: self.about.notices.clone(), ..Scene::default() };
+        let mut scene = Scene {
+            source: self.about.source.clone(),
+            notices: self.about.notices.clone(),
+            ..Scene::default()
+        };
         if self.stale_edits > 0 {
             scene.notices.push(say!("notice.stale_edits", count = self.stale_edits));
         }
@@ -234,7 +280,9 @@ impl Dataset {
     /// The same, for a figure that shows a slice through a model of scaled factors.
     pub fn sliced_scene(&self) -> Scene {
         let mut scene = self.scene();
-        scene.notices.extend((self.undrawn_factors() > 0).then(|| say!("notice.slice", factors = self.factors())));
+        scene.notices.extend(
+            (self.undrawn_factors() > 0).then(|| say!("notice.slice", factors = self.factors())),
+        );
         scene.notices.extend(self.about.scaler.is_none().then(|| say!("notice.standardised")));
         scene
     }

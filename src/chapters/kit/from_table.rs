@@ -1,9 +1,9 @@
 //! A demo's data from a table: the reader's own, or a shipped sample.
 
+use super::Goal;
 use super::classes::{self, Labelling};
 use super::dataset::{About, Dataset, HELD_OUT_SHARE, Rows};
 use super::roles::{self, Picker, Roles};
-use super::Goal;
 use crate::chapters::runtime::State;
 use crate::learn::problem::LARGEST_VALUE;
 use crate::learn::validation::latest_holdout;
@@ -15,28 +15,39 @@ use crate::{ensure, say};
 
 const FEWEST_ROWS: usize = 3;
 
-pub fn build(table: &Table, state: &State, usual: Option<&[&str]>, source: Text) -> Result<Dataset> {
+pub fn build(
+    table: &Table,
+    state: &State,
+    usual: Option<&[&str]>,
+    source: Text,
+) -> Result<Dataset> {
     ensure!(table.rows() >= FEWEST_ROWS, "error.few_rows", have = table.rows(), need = FEWEST_ROWS);
     let roles = roles::assign(table, state, usual)?;
     let mut notices = [&table.notes[..], &roles.notices].concat();
     let kept = usable_rows(table, &roles, state, &mut notices)?;
     let values = |column: usize| pick(&table.columns[column].values, &kept);
-    for &column in roles.factors.iter().chain((state.demo.needs.goal == Goal::Number).then_some(&roles.target)) {
+    for &column in
+        roles.factors.iter().chain((state.demo.needs.goal == Goal::Number).then_some(&roles.target))
+    {
         check_varies(&table.columns[column], &values(column))?;
     }
 
     let name = |column: usize| Text::from(table.columns[column].name.as_str());
-    let factors: Vec<(usize, Text)> = roles.factors.iter().map(|&column| (column, name(column))).collect();
+    let factors: Vec<(usize, Text)> =
+        roles.factors.iter().map(|&column| (column, name(column))).collect();
     let (drawn, axis_pickers) = roles::drawn(state, &factors)?;
     let mut pickers = [roles.pickers, axis_pickers].concat();
     let (mut y, times, mut classes) = (values(roles.target), roles.time.map(values), Vec::new());
     if state.demo.needs.goal != Goal::Number {
-        let labelling = label(&table.columns[roles.target], &y, times.as_deref(), state, &mut pickers)?;
+        let labelling =
+            label(&table.columns[roles.target], &y, times.as_deref(), state, &mut pickers)?;
         (y, classes) = (labelling.of_row, labelling.classes);
         notices.extend(labelling.notice);
     }
     let x = matrix_by_row(kept.len(), factors.len(), |row, out| {
-        out.iter_mut().zip(&roles.factors).for_each(|(out, &column)| *out = table.columns[column].values[kept[row]]);
+        out.iter_mut()
+            .zip(&roles.factors)
+            .for_each(|(out, &column)| *out = table.columns[column].values[kept[row]]);
     });
     let about = About {
         factor_names: factors.into_iter().map(|(_, name)| name).collect(),
@@ -54,33 +65,71 @@ pub fn build(table: &Table, state: &State, usual: Option<&[&str]>, source: Text)
 }
 
 /// The rows with no gap in a used column, sampled down to what the demo can take.
-fn usable_rows(table: &Table, roles: &Roles, state: &State, notices: &mut Vec<Text>) -> Result<Vec<usize>> {
-    let used: Vec<&Column> = roles.factors.iter().chain([&roles.target]).chain(&roles.time).map(|&column| &table.columns[column]).collect();
-    let mut kept: Vec<usize> = (0..table.rows()).filter(|&row| used.iter().all(|column| !column.values[row].is_nan())).collect();
+fn usable_rows(
+    table: &Table,
+    roles: &Roles,
+    state: &State,
+    notices: &mut Vec<Text>,
+) -> Result<Vec<usize>> {
+    let used: Vec<&Column> = roles
+        .factors
+        .iter()
+        .chain([&roles.target])
+        .chain(&roles.time)
+        .map(|&column| &table.columns[column])
+        .collect();
+    let mut kept: Vec<usize> = (0..table.rows())
+        .filter(|&row| used.iter().all(|column| !column.values[row].is_nan()))
+        .collect();
     if kept.len() < table.rows() {
-        let with_gaps = used.iter().filter(|column| column.values.iter().any(|value| value.is_nan()));
+        let with_gaps =
+            used.iter().filter(|column| column.values.iter().any(|value| value.is_nan()));
         let columns = Text::list(with_gaps.map(|column| column.name.as_str()));
-        ensure!(kept.len() >= FEWEST_ROWS, "error.few_complete_rows", have = kept.len(), need = FEWEST_ROWS, columns = &columns);
-        notices.push(say!("notice.incomplete_rows", count = table.rows() - kept.len(), columns = columns));
+        ensure!(
+            kept.len() >= FEWEST_ROWS,
+            "error.few_complete_rows",
+            have = kept.len(),
+            need = FEWEST_ROWS,
+            columns = &columns
+        );
+        notices.push(say!(
+            "notice.incomplete_rows",
+            count = table.rows() - kept.len(),
+            columns = columns
+        ));
     }
     let most = state.demo.needs.most_rows;
     if kept.len() > most {
         notices.push(say!("notice.sampled", count = most, total = kept.len()));
         Random::new(state.seed(), Stream::Data).shuffle(&mut kept);
-        kept.truncate(most);
-        kept.sort_unstable();
+        kept = stats::sorted_by(&kept[..most], |&row| row as f64);
     }
     Ok(kept)
 }
 
 fn check_varies(column: &Column, values: &[f64]) -> Result<()> {
     let [least, most] = stats::extent(values.iter().copied());
-    ensure!(most.max(-least) <= LARGEST_VALUE, "error.too_large", place = column.name.as_str(), most = LARGEST_VALUE);
-    ensure!(most - least > 1.0 / LARGEST_VALUE, "error.constant_column", column = column.name.as_str());
+    ensure!(
+        most.max(-least) <= LARGEST_VALUE,
+        "error.too_large",
+        place = column.name.as_str(),
+        most = LARGEST_VALUE
+    );
+    ensure!(
+        most - least > 1.0 / LARGEST_VALUE,
+        "error.constant_column",
+        column = column.name.as_str()
+    );
     Ok(())
 }
 
-fn label(target: &Column, values: &[f64], times: Option<&[f64]>, state: &State, pickers: &mut Vec<Picker>) -> Result<Labelling> {
+fn label(
+    target: &Column,
+    values: &[f64],
+    times: Option<&[f64]>,
+    state: &State,
+    pickers: &mut Vec<Picker>,
+) -> Result<Labelling> {
     let needs = &state.demo.needs;
     // Dates that will be held out must not shape the labels of earlier ones.
     let known = match times.filter(|_| needs.holds_out) {
@@ -92,7 +141,9 @@ fn label(target: &Column, values: &[f64], times: Option<&[f64]>, state: &State, 
         return Ok(labelling);
     }
     let chosen = state.pick("positive").and_then(|chosen| chosen.first().copied());
-    let one = chosen.filter(|&class| class < labelling.classes.len()).unwrap_or(labelling.classes.len() - 1);
+    let one = chosen
+        .filter(|&class| class < labelling.classes.len())
+        .unwrap_or(labelling.classes.len() - 1);
     let options = labelling.classes.iter().map(|class| class.name.clone()).enumerate().collect();
     pickers.insert(1, Picker::new("positive", options, &[one], [1, 1]));
     Ok(labelling.one_against_rest(one))

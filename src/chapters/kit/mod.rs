@@ -4,6 +4,7 @@ mod classes;
 mod dataset;
 mod from_table;
 pub mod plane;
+mod preview;
 mod roles;
 mod samples;
 pub mod scatter;
@@ -14,13 +15,14 @@ use std::rc::Rc;
 
 pub use self::classes::Class;
 pub use self::dataset::{About, Dataset, Rows};
+pub use self::preview::preview;
 pub use self::roles::{PICKS, Picker};
 pub use self::simulated::{Preset, Truth};
 use super::runtime::control::Kind;
 use super::runtime::{Control, Stage, State};
+use crate::say;
 use crate::table::{self, Options};
 use crate::text::Result;
-use crate::say;
 
 pub const DATASET: &str = "dataset";
 pub const SEED: &str = "seed";
@@ -58,10 +60,16 @@ impl Needs {
     /// The choice of data set, and the other controls that shape the data.
     pub fn controls(&self, has_upload: bool) -> (Control, [Control; 3]) {
         let tables = samples::ALL.iter().map(|sample| sample.id).chain(has_upload.then_some(OWN));
-        let options = self.presets.iter().map(|preset| preset.id).chain(tables.filter(|_| self.takes_tables));
+        let options =
+            self.presets.iter().map(|preset| preset.id).chain(tables.filter(|_| self.takes_tables));
         let others = [
-            Control { is_folded: !self.takes_tables, ..Control::toggle("realistic", false).when(is_simulated) },
-            Control::log("noise", 1.0, [0.1, 4.0]).folded().when(|state| is_simulated(state) && !state.is_on("realistic")),
+            Control {
+                is_folded: !self.takes_tables,
+                ..Control::toggle("realistic", false).when(is_simulated)
+            },
+            Control::log("noise", 1.0, [0.1, 4.0])
+                .folded()
+                .when(|state| is_simulated(state) && !state.is_on("realistic")),
             Control::whole(SEED, 1, [0, 999_999]).folded(),
         ];
         (Control::new(DATASET, Kind::Choice(Cow::Owned(options.collect()))), others)
@@ -80,7 +88,13 @@ pub fn is_simulated(state: &State) -> bool {
 pub async fn load(stage: &Stage) -> Result<Dataset> {
     match stage.upload().filter(|_| stage.uses_upload()) {
         Some(upload) => {
-            let table: Rc<_> = stage.keep_for("table", upload.id.to_string(), table::read(&upload.bytes, &Options::default())).await?;
+            let table: Rc<_> = stage
+                .keep_for(
+                    "table",
+                    upload.id.to_string(),
+                    table::read(&upload.bytes, &Options::default()),
+                )
+                .await?;
             from_table::build(&table, stage, None, say!("source.own", file = upload.name.as_str()))
         }
         None => load_shipped(stage).await,
@@ -92,7 +106,15 @@ pub async fn load_shipped(state: &State) -> Result<Dataset> {
     if let Some(preset) = state.demo.needs.preset(state) {
         return simulated::build(preset, state);
     }
-    let sample = samples::ALL.iter().find(|sample| sample.id == state.choice(DATASET)).ok_or_else(|| say!("error.no_upload"))?;
+    let sample = samples::ALL
+        .iter()
+        .find(|sample| sample.id == state.choice(DATASET))
+        .ok_or_else(|| say!("error.no_upload"))?;
     let table = table::read(sample.csv.as_bytes(), &Options::default()).await?;
-    from_table::build(&table, state, Some(sample.roles(&state.demo.needs)), say!(format!("source.{}", sample.id)))
+    from_table::build(
+        &table,
+        state,
+        Some(sample.roles(&state.demo.needs)),
+        say!(format!("source.{}", sample.id)),
+    )
 }

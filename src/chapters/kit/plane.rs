@@ -1,6 +1,6 @@
 //! A classifier over a plane of two factors: soft regions with a crisp boundary.
 
-use super::{Dataset, TRUTH};
+use super::{Dataset, TRUTH, Truth};
 use crate::chapters::runtime::State;
 use crate::learn::metrics::accuracy;
 use crate::learn::model::Predictor;
@@ -24,7 +24,9 @@ pub fn leads(scores: &Matrix) -> Vec<Field> {
         let others = scores.iter().enumerate().filter(|&(other, _)| other != class);
         scores[class] - others.fold(f64::NEG_INFINITY, |best, (_, &score)| best.max(score))
     };
-    (0..scores.ncols()).map(|class| Field::new(rows(scores).map(|scores| lead(scores, class)))).collect()
+    (0..scores.ncols())
+        .map(|class| Field::new(rows(scores).map(|scores| lead(scores, class))))
+        .collect()
 }
 
 /// The leads of two classes, from a score that is positive for the second.
@@ -38,18 +40,35 @@ pub fn add_regions(panel: &mut Panel, data: &Dataset, leads: &[Field], levels: &
     }
     // Every boundary has a class on each side, so the first class's outline would only be drawn twice.
     for lead in &leads[usize::from(leads.len() == 2)..] {
-        panel.add(Mark::contours(lead.clone(), &[0.0], Ink::Text).width(1.6).legend(say!("legend.boundary")));
+        panel.add(
+            Mark::contours(lead.clone(), &[0.0], Ink::Text)
+                .width(1.6)
+                .legend(say!("legend.boundary")),
+        );
     }
+}
+
+pub fn true_leads(panel: &Panel, data: &Dataset, truth: &Truth) -> Vec<Field> {
+    let nodes = data.slice(&Field::nodes(panel));
+    let chances = matrix_by_row(nodes.nrows(), data.about.classes.len(), |node, out| {
+        out.copy_from_slice(&truth.probabilities(crate::numeric::row(&nodes, node)))
+    });
+    leads(&chances)
 }
 
 /// Adds the best possible boundary, if the data is simulated and the reader asked for it.
 pub fn add_true_boundary(panel: &mut Panel, data: &Dataset, state: &State) {
     if let Some(truth) = data.about.truth.as_ref().filter(|_| state.is_on(TRUTH.id)) {
-        let nodes = data.slice(&Field::nodes(panel));
-        let chances = matrix_by_row(nodes.nrows(), data.about.classes.len(), |node, out| out.copy_from_slice(&truth.probabilities(crate::numeric::row(&nodes, node))));
-        let leads = leads(&chances);
-        for lead in [&leads[0], &leads[leads.len() - 1]].into_iter().skip(usize::from(leads.len() == 2)) {
-            panel.add(Mark::contours(lead.clone(), &[0.0], Ink::Series(3)).width(2.0).dashed().legend(say!("legend.true_boundary")));
+        let leads = true_leads(panel, data, truth);
+        for lead in
+            [&leads[0], &leads[leads.len() - 1]].into_iter().skip(usize::from(leads.len() == 2))
+        {
+            panel.add(
+                Mark::contours(lead.clone(), &[0.0], Ink::Series(3))
+                    .width(2.0)
+                    .dashed()
+                    .legend(say!("legend.true_boundary")),
+            );
         }
     }
 }

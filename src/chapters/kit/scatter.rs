@@ -1,6 +1,6 @@
 //! A data set's rows as points that can be dragged, added and removed.
 
-use super::{Dataset, TRUTH};
+use super::{Dataset, TRUTH, Truth};
 use crate::chapters::runtime::State;
 use crate::numeric::{Matrix, rows};
 use crate::say;
@@ -10,13 +10,23 @@ use crate::text::Text;
 /// An empty panel with the data's axes: two factors, or one factor and the target.
 pub fn panel(data: &Dataset, title: Text) -> Panel {
     let [across, up] = data.about.drawn;
-    Panel::new(title, data.factor_axis(across), if data.about.is_plane { data.factor_axis(up) } else { data.target_axis() })
+    Panel::new(
+        title,
+        data.factor_axis(across),
+        if data.about.is_plane { data.factor_axis(up) } else { data.target_axis() },
+    )
 }
 
 /// Draws every row where it stands, and lets the reader edit them.
 pub fn add_editable_points(panel: &mut Panel, data: &Dataset) {
     add_points(panel, data, &|row| data.point(row));
-    panel.targets.iter_mut().rev().zip(data.rows.ids.iter().rev()).filter(|(target, _)| target.reach == Reach::Point).for_each(|(target, &id)| target.action = Action::Move(id));
+    panel
+        .targets
+        .iter_mut()
+        .rev()
+        .zip(data.rows.ids.iter().rev())
+        .filter(|(target, _)| target.reach == Reach::Point)
+        .for_each(|(target, &id)| target.action = Action::Move(id));
     panel.new_points = styles(data);
 }
 
@@ -25,18 +35,32 @@ pub fn add_points(panel: &mut Panel, data: &Dataset, place: &dyn Fn(usize) -> Po
     let count = data.rows.count();
     let size = (3.6 * (100.0 / count as f64).powf(0.2)).clamp(1.6, 3.8);
     for (class, style) in styles(data).into_iter().enumerate() {
-        let is_member = |&row: &usize| data.about.classes.is_empty() || data.rows.y[row] as usize == class;
-        let members = |held_out| data.rows.positions(held_out).into_iter().filter(is_member).map(place).collect();
+        let is_member =
+            |&row: &usize| data.about.classes.is_empty() || data.rows.y[row] as usize == class;
+        let members = |held_out| {
+            data.rows.positions(held_out).into_iter().filter(is_member).map(place).collect()
+        };
         let glyph = data.about.classes.get(class).map_or(Glyph::Circle, |class| class.glyph);
-        let mark = |held_out| Mark::points(members(held_out), glyph, style.ink).size(size).opacity(style.opacity);
+        let mark = |held_out| {
+            Mark::points(members(held_out), glyph, style.ink).size(size).opacity(style.opacity)
+        };
         panel.add(mark(false).legend(style.name.clone()));
         panel.add(mark(true).hollow().data(say!("legend.held_out_of", class = &style.name)));
     }
     if data.rows.is_held_out.contains(&true) {
-        panel.add(Mark::points(Vec::new(), Glyph::Circle, Ink::Muted).hollow().legend(say!("legend.held_out")));
+        panel.add(
+            Mark::points(Vec::new(), Glyph::Circle, Ink::Muted)
+                .hollow()
+                .legend(say!("legend.held_out")),
+        );
     }
     if count <= MOST_DRAWN {
-        panel.targets.extend((0..count).map(|row| Target { at: place(row), reach: Reach::Point, action: Action::None, tip: data.row_name(row) }));
+        panel.targets.extend((0..count).map(|row| Target {
+            at: place(row),
+            reach: Reach::Point,
+            action: Action::None,
+            tip: data.row_name(row),
+        }));
     }
 }
 
@@ -44,14 +68,24 @@ pub fn add_points(panel: &mut Panel, data: &Dataset, place: &dyn Fn(usize) -> Po
 fn styles(data: &Dataset) -> Vec<Mark> {
     if data.about.classes.is_empty() {
         let name = say!(if data.about.truth.is_some() { "legend.stocks" } else { "legend.rows" });
-        return vec![Mark::points(Vec::new(), Glyph::Circle, Ink::Text).opacity(0.55).legend(name)];
+        return vec![Mark::points(Vec::new(), Glyph::Circle, Ink::Text).opacity(0.42).legend(name)];
     }
-    data.about.classes.iter().map(|class| Mark::points(Vec::new(), class.glyph, class.ink).opacity(0.9).legend(class.name.clone())).collect()
+    data.about
+        .classes
+        .iter()
+        .map(|class| {
+            Mark::points(Vec::new(), class.glyph, class.ink).opacity(0.9).legend(class.name.clone())
+        })
+        .collect()
 }
 
 /// Rings the support vectors, or any other rows worth singling out.
 pub fn rings(points: impl Iterator<Item = Point>, name: Text) -> Mark {
-    Mark::points(points.collect(), Glyph::Ring, Ink::Text).size(6.5).width(1.0).opacity(0.55).legend(name)
+    Mark::points(points.collect(), Glyph::Ring, Ink::Text)
+        .size(6.5)
+        .width(1.0)
+        .opacity(0.55)
+        .legend(name)
 }
 
 /// The rows along a one-factor panel, from edge to edge, in the factors' own units.
@@ -59,25 +93,26 @@ pub fn rows_across(panel: &Panel, data: &Dataset) -> Matrix {
     data.slice(&panel.curve(|_| 0.0))
 }
 
-/// Adds the simulation's true curve, if the reader asked for it: the expected return, or the second class's probability.
-pub fn add_true_curve(panel: &mut Panel, data: &Dataset, state: &State) {
-    if let Some(truth) = data.about.truth.as_ref().filter(|_| state.is_on(TRUTH.id)) {
-        let height = |row| if data.about.classes.is_empty() { truth.expected_return(row) } else { truth.probabilities(row)[1] };
-        let across = rows_across(panel, data);
-        let heights: Vec<f64> = rows(&across).map(height).collect();
-        panel.add(Mark::line(zip_points(&panel.across(), &heights), Ink::Text).width(1.5).dashed().legend(say!("legend.true_curve")));
-    }
+/// The expected return, or the second class's probability.
+pub fn true_curve(panel: &Panel, data: &Dataset, truth: &Truth) -> Vec<Point> {
+    let height = |row: &[f64]| {
+        if data.about.classes.is_empty() {
+            truth.expected_return(row)
+        } else {
+            truth.probabilities(row)[1]
+        }
+    };
+    zip_points(&panel.across(), &rows(&rows_across(panel, data)).map(height).collect::<Vec<_>>())
 }
 
-/// The data alone, for the thumbnail that a data set is picked by.
-pub fn preview(data: &Dataset) -> Panel {
-    let mut panel = if data.about.classes.is_empty() { Panel::new(Text::Empty, data.factor_axis(data.about.drawn[0]), data.target_axis()) } else { self::panel(data, Text::Empty) };
-    let is_against_target = data.about.classes.is_empty() && data.factors() < 3;
-    if data.about.classes.is_empty() && !is_against_target {
-        // With many factors, how the first two move together says more than either against the target.
-        panel.y = data.factor_axis(data.about.drawn[1]);
+/// Adds the simulation's true curve, if the reader asked for it.
+pub fn add_true_curve(panel: &mut Panel, data: &Dataset, state: &State) {
+    if let Some(truth) = data.about.truth.as_ref().filter(|_| state.is_on(TRUTH.id)) {
+        panel.add(
+            Mark::line(true_curve(panel, data, truth), Ink::Text)
+                .width(1.5)
+                .dashed()
+                .legend(say!("legend.true_curve")),
+        );
     }
-    let up = |row: usize| if is_against_target || (!data.about.is_plane && !data.about.classes.is_empty()) { data.rows.y[row] } else { data.rows.x[[row, data.about.drawn[1]]] };
-    add_points(&mut panel, data, &|row| [data.point(row)[0], up(row)]);
-    panel
 }

@@ -25,8 +25,19 @@ pub struct Preset {
 }
 
 impl Preset {
-    pub const fn new(id: &'static str, factors: &'static [&'static str], pattern: Pattern, correlation: f64) -> Self {
-        let world = World { factors: factors.len(), pattern, noise: Noise::Normal, correlation, twinning: 0.0 };
+    pub const fn new(
+        id: &'static str,
+        factors: &'static [&'static str],
+        pattern: Pattern,
+        correlation: f64,
+    ) -> Self {
+        let world = World {
+            factors: factors.len(),
+            pattern,
+            noise: Noise::Normal,
+            correlation,
+            twinning: 0.0,
+        };
         Self { id, world, factors, stocks: 300, extremes: None, units: None }
     }
 
@@ -68,7 +79,8 @@ impl Truth {
     /// Each class's probability, among the stocks that are in a class at all.
     pub fn probabilities(&self, factors: &[f64]) -> Vec<f64> {
         let z = self.units.apply_all(factors);
-        let chances: Vec<f64> = self.bands.iter().map(|&band| self.world.chance_between(&z, band)).collect();
+        let chances: Vec<f64> =
+            self.bands.iter().map(|&band| self.world.chance_between(&z, band)).collect();
         let total = chances.iter().sum::<f64>().max(f64::MIN_POSITIVE);
         chances.iter().map(|chance| chance / total).collect()
     }
@@ -78,18 +90,25 @@ pub fn build(preset: &Preset, state: &State) -> Result<Dataset> {
     let is_realistic = state.is_on("realistic");
     let signal = preset.world.correlation;
     let noise = state.number("noise") * (1.0 - signal * signal).sqrt();
-    let correlation = if is_realistic { REALISTIC_CORRELATION } else { signal / signal.hypot(noise) };
+    let correlation =
+        if is_realistic { REALISTIC_CORRELATION } else { signal / signal.hypot(noise) };
     let world = World { correlation, ..preset.world };
     let (z, returns) = world.draw(preset.stocks, state.seed());
 
     let bands = bands(preset, state.demo.needs.goal, &returns);
     let class_of = |value: f64| bands.iter().position(|&[low, high]| low < value && value <= high);
-    let kept: Vec<usize> = (0..preset.stocks).filter(|&stock| bands.is_empty() || class_of(returns[stock]).is_some()).collect();
+    let kept: Vec<usize> = (0..preset.stocks)
+        .filter(|&stock| bands.is_empty() || class_of(returns[stock]).is_some())
+        .collect();
     let units = preset.units.unwrap_or(Scale::NONE);
-    let y = pick(&returns, &kept).into_iter().map(|value| class_of(value).map_or(value, |class| class as f64)).collect();
+    let y = pick(&returns, &kept)
+        .into_iter()
+        .map(|value| class_of(value).map_or(value, |class| class as f64))
+        .collect();
     let rows = Rows::new(&kept, pick_rows(&z, &kept).mapv(|z| units.undo(z)), y, None);
 
-    let factor_names: Vec<Text> = preset.factors.iter().map(|name| say!(format!("factor.{name}"))).collect();
+    let factor_names: Vec<Text> =
+        preset.factors.iter().map(|name| say!(format!("factor.{name}"))).collect();
     let columns: Vec<(usize, Text)> = factor_names.iter().cloned().enumerate().collect();
     let (drawn, pickers) = roles::drawn(state, &columns)?;
     let source = if is_realistic { "source.realistic" } else { "source.exaggerated" };
@@ -99,7 +118,11 @@ pub fn build(preset: &Preset, state: &State) -> Result<Dataset> {
         classes: class_styles(preset, bands.len()),
         drawn,
         pickers,
-        source: say!(source, correlation = number::rounded(correlation, 2), seed = state.seed().to_string()),
+        source: say!(
+            source,
+            correlation = number::rounded(correlation, 2),
+            seed = state.seed().to_string()
+        ),
         // z-scores are used as they are.
         scaler: preset.units.is_none().then(|| Scaler(vec![Scale::NONE; world.factors])),
         truth: Some(Truth { world, units, bands }),
@@ -111,7 +134,10 @@ pub fn build(preset: &Preset, state: &State) -> Result<Dataset> {
 fn bands(preset: &Preset, goal: Goal, returns: &[f64]) -> Vec<[f64; 2]> {
     let sorted = stats::sorted(returns);
     match (preset.extremes, goal) {
-        (Some(count), _) => vec![[f64::NEG_INFINITY, sorted[count - 1]], [sorted[sorted.len() - count - 1], f64::INFINITY]],
+        (Some(count), _) => vec![
+            [f64::NEG_INFINITY, sorted[count - 1]],
+            [sorted[sorted.len() - count - 1], f64::INFINITY],
+        ],
         (None, Goal::Number) => Vec::new(),
         (None, Goal::TwoClasses) => classes::quantile_bands(&sorted, 2),
         (None, Goal::Classes(count)) => classes::quantile_bands(&sorted, count),
@@ -120,7 +146,9 @@ fn bands(preset: &Preset, goal: Goal, returns: &[f64]) -> Vec<[f64; 2]> {
 
 fn class_styles(preset: &Preset, count: usize) -> Vec<Class> {
     let names = match (preset.extremes, count) {
-        (Some(count), _) => vec![say!("class.worst", count = count), say!("class.best", count = count)],
+        (Some(count), _) => {
+            vec![say!("class.worst", count = count), say!("class.best", count = count)]
+        }
         (None, 3) => vec![say!("class.down"), say!("class.flat"), say!("class.up")],
         (None, 2) => vec![say!("class.down"), say!("class.up")],
         _ => Vec::new(),

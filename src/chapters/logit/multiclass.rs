@@ -27,7 +27,8 @@ pub const DEMO: Demo = Demo {
         drawn: 2,
         presets: &[
             Preset::new("terciles", &["value", "quality"], Pattern::Linear(&[0.85, 0.5]), 0.7),
-            Preset::new("fan", &["value", "volatility"], Pattern::Linear(&[1.0, 0.0]), 0.6).noise(Noise::Fanning),
+            Preset::new("fan", &["value", "volatility"], Pattern::Linear(&[1.0, 0.0]), 0.6)
+                .noise(Noise::Fanning),
         ],
         takes_tables: true,
         holds_out: true,
@@ -47,7 +48,8 @@ async fn fit(data: &Dataset, method: &str, c: f64) -> Result<Fit<Model>> {
     let rows = data.part(false);
     let problem = Problem::new(&rows.x, &rows.y)?;
     let settings = LogisticRegression { c, tol: 1e-7, ..LogisticRegression::default() };
-    let logit = async |problem: Problem<'_>| Ok(settings.fit(problem).await?.map(Model::LinearClassifier));
+    let logit =
+        async |problem: Problem<'_>| Ok(settings.fit(problem).await?.map(Model::LinearClassifier));
     Ok(match method {
         "softmax" => logit(problem).await?,
         "one_vs_rest" => OneVsRest::fit(problem, logit).await?.map(Model::OneVsRest),
@@ -58,7 +60,9 @@ async fn fit(data: &Dataset, method: &str, c: f64) -> Result<Fit<Model>> {
 
 async fn show(stage: Stage) -> Result<Scene> {
     let data = stage.data().await?;
-    let fit = stage.keep("fit", &["method", "c"], fit(&data, stage.choice("method"), stage.number("c"))).await?;
+    let fit = stage
+        .keep("fit", &["method", "c"], fit(&data, stage.choice("method"), stage.number("c")))
+        .await?;
     let model = &fit.model;
     let mut scene = data.sliced_scene();
     scene.alerts = fit.report.warnings.clone();
@@ -68,31 +72,59 @@ async fn show(stage: Stage) -> Result<Scene> {
     let grid = plane::grid(&regions, &data);
     if let Model::Cumulative(cumulative) = model {
         let at_most = scores(&cumulative.lines, &grid).mapv(sigmoid);
-        plane::add_regions(&mut regions, &data, &first_over_half(&at_most), plane::PROBABILITY_LEVELS);
+        plane::add_regions(
+            &mut regions,
+            &data,
+            &first_over_half(&at_most),
+            plane::PROBABILITY_LEVELS,
+        );
         for curve in at_most.columns() {
-            regions.add(Mark::contours(Field::new(curve.iter().copied()), &[0.5], Ink::Text).dashed().legend(say!("legend.even_odds")));
+            regions.add(
+                Mark::contours(Field::new(curve.iter().copied()), &[0.5], Ink::Text)
+                    .dashed()
+                    .legend(say!("legend.even_odds")),
+            );
         }
         let training = scores(&cumulative.lines, &data.part(false).x);
         let crossed = rows(&training).filter(|scores| !scores.is_sorted()).count();
         scene.notices.extend((crossed > 0).then(|| say!("notice.crossed", count = crossed)));
     } else {
-        plane::add_regions(&mut regions, &data, &plane::leads(&probabilities(model, &grid)), plane::PROBABILITY_LEVELS);
+        plane::add_regions(
+            &mut regions,
+            &data,
+            &plane::leads(&probabilities(model, &grid)),
+            plane::PROBABILITY_LEVELS,
+        );
     }
     plane::add_true_boundary(&mut regions, &data, &stage);
     scatter::add_editable_points(&mut regions, &data);
     let cut = regions.y.value_at(stage.number("cut"));
     regions.add(regions.level(cut, Ink::Series(4)).width(1.5).legend(say!("legend.cut")));
-    regions.add_handle([regions.x.value_at(0.97), cut], Ink::Series(4), [None, Knob::new("cut", regions.y.min, regions.y.span())], say!("tip.cut"));
+    regions.add_handle(
+        [regions.x.value_at(0.97), cut],
+        Ink::Series(4),
+        [None, Knob::new("cut", regions.y.min, regions.y.span())],
+        say!("tip.cut"),
+    );
 
     let is_ordinal = matches!(model, Model::Cumulative(_) | Model::Ordered(_));
     let order = Text::list(data.about.classes.iter().map(|class| &class.name));
-    scene.notices.extend((is_ordinal && data.about.truth.is_none()).then(|| say!("notice.class_order", classes = order)));
+    scene.notices.extend(
+        (is_ordinal && data.about.truth.is_none())
+            .then(|| say!("notice.class_order", classes = order)),
+    );
     scene.panels = vec![regions, cut_panel(&data, model, cut, is_ordinal)];
     plane::read_out_accuracy(&mut scene, &data, model, &stage);
     let test = data.part(true);
-    let of_true_class: Vec<f64> = rows(&probabilities(model, &test.x)).zip(&test.y).map(|(row, &class)| row[class as usize]).collect();
+    let of_true_class: Vec<f64> = rows(&probabilities(model, &test.x))
+        .zip(&test.y)
+        .map(|(row, &class)| row[class as usize])
+        .collect();
     scene.read_out("test_log_loss", log_loss(&of_true_class));
-    scene.read_out("parameters", parameter_count(stage.choice("method"), data.factors(), data.about.classes.len()));
+    scene.read_out(
+        "parameters",
+        parameter_count(stage.choice("method"), data.factors(), data.about.classes.len()),
+    );
     Ok(scene)
 }
 
@@ -106,7 +138,9 @@ fn first_over_half(at_most: &Matrix) -> Vec<Field> {
         let own = curves.get(class).map_or(1.0, |curve| 2.0 * curve - 1.0);
         curves[..class].iter().fold(own, |lead, earlier| lead.min(1.0 - 2.0 * earlier))
     };
-    (0..=at_most.ncols()).map(|class| Field::new(rows(at_most).map(|curves| lead(curves, class)))).collect()
+    (0..=at_most.ncols())
+        .map(|class| Field::new(rows(at_most).map(|curves| lead(curves, class))))
+        .collect()
 }
 
 /// The numbers that are free to vary. Softmax has one line fewer than classes, as only differences matter.
@@ -121,23 +155,46 @@ fn parameter_count(method: &str, factors: usize, classes: usize) -> usize {
 /// The curves that the method itself models, along a level line through the plane.
 fn cut_panel(data: &Dataset, model: &Model, cut: f64, is_ordinal: bool) -> Panel {
     let title = say!(if is_ordinal { "panel.cumulative" } else { "panel.along_cut" });
-    let mut panel = Panel::new(title, data.factor_axis(data.about.drawn[0]), Axis::new(say!("axis.probability"), [0.0, 1.0]));
-    let (across, along) = (panel.across(), data.scaler().transform(&data.slice(&panel.curve(|_| cut))));
+    let mut panel = Panel::new(
+        title,
+        data.factor_axis(data.about.drawn[0]),
+        Axis::new(say!("axis.probability"), [0.0, 1.0]),
+    );
+    let (across, along) =
+        (panel.across(), data.scaler().transform(&data.slice(&panel.curve(|_| cut))));
     let mut curves = probabilities(model, &along);
     match model {
         Model::Cumulative(cumulative) => curves = scores(&cumulative.lines, &along).mapv(sigmoid),
-        Model::Ordered(_) => curves.accumulate_axis_inplace(ndarray::Axis(1), |&below, own| *own += below),
+        Model::Ordered(_) => {
+            curves.accumulate_axis_inplace(ndarray::Axis(1), |&below, own| *own += below)
+        }
         _ => {}
     }
     let shown = data.about.classes.len() - usize::from(is_ordinal);
     let mut labels = Vec::new();
     for (curve, class) in curves.columns().into_iter().zip(&data.about.classes[..shown]) {
         let heights = curve.to_vec();
-        let name = if is_ordinal { say!("label.at_most", class = &class.name) } else { class.name.clone() };
-        panel.add(Mark::line(zip_points(&across, &heights), class.ink).width(2.2).data(name.clone()));
-        let nearness_to_middle: Vec<f64> = heights.iter().map(|height| -(height - 0.3 - 0.4 * labels.len() as f64 / (shown - 1).max(1) as f64).abs()).collect();
+        let name = if is_ordinal {
+            say!("label.at_most", class = &class.name)
+        } else {
+            class.name.clone()
+        };
+        panel.add(
+            Mark::line(zip_points(&across, &heights), class.ink).width(2.2).data(name.clone()),
+        );
+        let nearness_to_middle: Vec<f64> = heights
+            .iter()
+            .map(|height| {
+                -(height - 0.3 - 0.4 * labels.len() as f64 / (shown - 1).max(1) as f64).abs()
+            })
+            .collect();
         let at = position_of_max(if is_ordinal { &nearness_to_middle } else { &heights });
-        labels.push(Mark::label([across[at], heights[at] + if heights[at] > 0.85 { -0.1 } else { 0.05 }], name, Align::Centre, class.ink));
+        labels.push(Mark::label(
+            [across[at], heights[at] + if heights[at] > 0.85 { -0.1 } else { 0.05 }],
+            name,
+            Align::Centre,
+            class.ink,
+        ));
     }
     if is_ordinal {
         panel.add(panel.level(0.5, Ink::Muted).dashed());

@@ -11,7 +11,9 @@ use crate::learn::newton::Curvature;
 use crate::learn::problem::Problem;
 use crate::numeric::stats::sigmoid;
 use crate::say;
-use crate::scene::{Align, Axis, Glyph, Ink, Listing, Mark, Panel, Point, Scene, Ticks, zip_points};
+use crate::scene::{
+    Align, Axis, Glyph, Ink, Listing, Mark, Panel, Point, Scene, Ticks, zip_points,
+};
 use crate::simulate::stocks::Pattern;
 use crate::text::{Result, Text};
 
@@ -52,8 +54,14 @@ struct Fits {
 async fn fit(data: &Dataset, c: f64) -> Result<Fit<Fits>> {
     let (rows, scaler) = (data.part(false), data.scaler());
     let problem = Problem::new(&rows.x, &rows.y)?;
-    let settings = LogisticRegression { c, curvature: Curvature::Exact, tol: 1e-5, ..LogisticRegression::default() };
-    let mut newton = settings.start(problem, LogLoss(problem.classes()?.signs(|class| class == 1))).await;
+    let settings = LogisticRegression {
+        c,
+        curvature: Curvature::Exact,
+        tol: 1e-5,
+        ..LogisticRegression::default()
+    };
+    let mut newton =
+        settings.start(problem, LogLoss(problem.classes()?.signs(|class| class == 1))).await;
     let mut steps = vec![Line::flat(data.factors())];
     while !newton.converged && newton.steps < MOST_STEPS {
         newton.step().await;
@@ -75,22 +83,32 @@ async fn show(stage: Stage) -> Result<Scene> {
     let (line, drawn) = (&steps[step], data.about.drawn[0]);
 
     let mut scene = data.sliced_scene();
-    scene.panels = vec![curve_panel(&stage, &data, straight, &steps[..=step]), step_panel(steps, step, drawn)];
+    scene.panels =
+        vec![curve_panel(&stage, &data, straight, &steps[..=step]), step_panel(steps, step, drawn)];
     scene.last_step = Some(steps.len() - 1);
     scene.alerts = fit.report.warnings.clone();
     let scores = line.predict(&data.rows.x);
-    let of_true_class: Vec<f64> = scores.iter().zip(&data.rows.y).map(|(score, y)| sigmoid((2.0 * y - 1.0) * score)).collect();
+    let of_true_class: Vec<f64> = scores
+        .iter()
+        .zip(&data.rows.y)
+        .map(|(score, y)| sigmoid((2.0 * y - 1.0) * score))
+        .collect();
     let predicted: Vec<f64> = scores.iter().map(|&score| f64::from(score > 0.0)).collect();
     scene.read_out("slope", line.coefficients[drawn]);
     scene.read_out("intercept", line.intercept);
     scene.read_out("log_loss", log_loss(&of_true_class));
     scene.read_out("train_accuracy", Text::Percent(accuracy(&data.rows.y, &predicted)));
-    scene.read_out("impossible", straight.predict(&data.rows.x).iter().filter(|value| !(0.0..=1.0).contains(*value)).count());
+    scene.read_out(
+        "impossible",
+        straight.predict(&data.rows.x).iter().filter(|value| !(0.0..=1.0).contains(*value)).count(),
+    );
     scene.read_out_quietly("odds_ratio", line.coefficients[drawn].exp());
-    let names = [say!("table.intercept")].into_iter().chain(data.about.factor_names.iter().cloned());
+    let names =
+        [say!("table.intercept")].into_iter().chain(data.about.factor_names.iter().cloned());
     let values = [&line.intercept].into_iter().chain(&line.coefficients);
     scene.tables.push(Listing {
         title: say!("table.coefficients"),
+        is_folded: data.factors() == 1,
         headings: vec![say!("table.factor"), say!("table.coefficient")],
         rows: names.zip(values).map(|(name, &value)| vec![name, Text::Precise(value)]).collect(),
     });
@@ -100,20 +118,34 @@ async fn show(stage: Stage) -> Result<Scene> {
 fn curve_panel(stage: &Stage, data: &Dataset, straight: &Line, steps: &[Line]) -> Panel {
     let mut panel = scatter::panel(data, say!("panel.probability"));
     panel.weight = 1.9;
-    panel.y = Axis::new(say!("axis.probability_of", class = &data.about.classes[1].name), [-0.3, 1.3]);
+    panel.y =
+        Axis::new(say!("axis.probability_of", class = &data.about.classes[1].name), [-0.3, 1.3]);
     let (across, rows) = (panel.across(), scatter::rows_across(&panel, data));
-    let curve = |line: &Line| -> Vec<Point> { zip_points(&across, &line.predict(&rows).into_iter().map(sigmoid).collect::<Vec<_>>()) };
+    let curve = |line: &Line| -> Vec<Point> {
+        zip_points(&across, &line.predict(&rows).into_iter().map(sigmoid).collect::<Vec<_>>())
+    };
     for (edge, limit) in [(0.0, panel.y.min), (1.0, panel.y.max)] {
-        panel.add(Mark::rectangle([[panel.x.min, edge], [panel.x.max, limit]], Ink::Muted).opacity(0.09));
+        panel.add(
+            Mark::rectangle([[panel.x.min, edge], [panel.x.max, limit]], Ink::Muted).opacity(0.09),
+        );
     }
     panel.add(Mark::label([panel.x.min, 1.2], say!("label.above_one"), Align::Left, Ink::Muted));
     panel.add(Mark::label([panel.x.max, -0.2], say!("label.below_zero"), Align::Right, Ink::Muted));
     if let [earlier @ .., now] = steps {
         for line in earlier {
-            panel.add(Mark::line(curve(line), Ink::Series(4)).width(1.0).opacity(0.3).legend(say!("legend.earlier_steps")));
+            panel.add(
+                Mark::line(curve(line), Ink::Series(4))
+                    .width(1.0)
+                    .opacity(0.3)
+                    .legend(say!("legend.earlier_steps")),
+            );
         }
         if stage.is_on("straight_line") {
-            panel.add(Mark::line(zip_points(&across, &straight.predict(&rows)), Ink::Muted).width(1.8).legend(say!("legend.straight_line")));
+            panel.add(
+                Mark::line(zip_points(&across, &straight.predict(&rows)), Ink::Muted)
+                    .width(1.8)
+                    .legend(say!("legend.straight_line")),
+            );
         }
         scatter::add_true_curve(&mut panel, data, stage);
         panel.add(Mark::line(curve(now), Ink::Series(4)).width(2.8).legend(say!("legend.logit")));
@@ -123,11 +155,24 @@ fn curve_panel(stage: &Stage, data: &Dataset, straight: &Line, steps: &[Line]) -
 }
 
 fn step_panel(steps: &[Line], step: usize, drawn: usize) -> Panel {
-    let slopes: Vec<Point> = steps.iter().enumerate().map(|(step, line)| [step as f64, line.coefficients[drawn]]).collect();
-    let across = Axis::around(say!("axis.newton_step"), [0.0, (steps.len() - 1).max(6) as f64]).with(Ticks::Whole);
-    let mut panel = Panel::new(say!("panel.newton"), across, Axis::around(say!("readout.slope"), slopes.iter().map(|point| point[1])));
+    let slopes: Vec<Point> = steps
+        .iter()
+        .enumerate()
+        .map(|(step, line)| [step as f64, line.coefficients[drawn]])
+        .collect();
+    let across = Axis::around(say!("axis.newton_step"), [0.0, (steps.len() - 1).max(6) as f64])
+        .with(Ticks::Whole);
+    let mut panel = Panel::new(
+        say!("panel.newton"),
+        across,
+        Axis::around(say!("readout.slope"), slopes.iter().map(|point| point[1])),
+    );
     panel.add(Mark::line(slopes[..=step].to_vec(), Ink::Series(4)).width(1.5));
-    panel.add(Mark::points(slopes[..=step].to_vec(), Glyph::Circle, Ink::Series(4)).size(3.0).data(say!("readout.slope")));
+    panel.add(
+        Mark::points(slopes[..=step].to_vec(), Glyph::Circle, Ink::Series(4))
+            .size(3.0)
+            .data(say!("readout.slope")),
+    );
     panel.add(Mark::points(vec![slopes[step]], Glyph::Ring, Ink::Series(4)).size(6.5));
     panel
 }

@@ -15,14 +15,26 @@ use crate::learn::scaler::{Scale, Scaler};
 use crate::numeric::vector::{dot, largest_magnitude, position_of_max};
 use crate::numeric::{Matrix, row, spaced, stats};
 use crate::say;
-use crate::scene::{Align, Axis, Field, Glyph, Ink, Knob, Listing, Mark, Panel, Point, Scene, zip_points};
+use crate::scene::{
+    Align, Axis, Field, Glyph, Ink, Knob, Listing, Mark, Panel, Point, Scene, zip_points,
+};
 use crate::simulate::stocks::Pattern;
 use crate::text::{Result, Text, number};
 
 const FOLDS: usize = 5;
 const ALPHAS: [f64; 2] = [0.001, 100.0];
-const FACTORS: &[&str] = &["value_short", "turnover_short", "quality_short", "size_short", "growth_short", "momentum_short", "leverage_short", "volatility_short"];
-const TWIN_FACTORS: &[&str] = &["value_short", "value_twin", "quality_short", "size_short", "growth_short", "momentum_short"];
+const FACTORS: &[&str] = &[
+    "value_short",
+    "turnover_short",
+    "quality_short",
+    "size_short",
+    "growth_short",
+    "momentum_short",
+    "leverage_short",
+    "volatility_short",
+];
+const TWIN_FACTORS: &[&str] =
+    &["value_short", "value_twin", "quality_short", "size_short", "growth_short", "momentum_short"];
 
 pub const DEMO: Demo = Demo {
     id: "regression/penalties",
@@ -31,8 +43,21 @@ pub const DEMO: Demo = Demo {
         goal: Goal::Number,
         drawn: 2,
         presets: &[
-            Preset::new("sparse", FACTORS, Pattern::Linear(&[0.7, 0.0, 0.55, -0.45, 0.0, 0.0, 0.0, 0.0]), 0.5).stocks(120),
-            Preset::new("twins", TWIN_FACTORS, Pattern::Linear(&[0.4, 0.4, 0.5, -0.4, 0.0, 0.0]), 0.5).stocks(120).twins(0.98),
+            Preset::new(
+                "sparse",
+                FACTORS,
+                Pattern::Linear(&[0.7, 0.0, 0.55, -0.45, 0.0, 0.0, 0.0, 0.0]),
+                0.5,
+            )
+            .stocks(120),
+            Preset::new(
+                "twins",
+                TWIN_FACTORS,
+                Pattern::Linear(&[0.4, 0.4, 0.5, -0.4, 0.0, 0.0]),
+                0.5,
+            )
+            .stocks(120)
+            .twins(0.98),
         ],
         takes_tables: true,
         holds_out: false,
@@ -42,7 +67,9 @@ pub const DEMO: Demo = Demo {
         Control::choice("penalty", &["lasso", "ridge", "elastic_net"]),
         Control::log("alpha", 0.1, ALPHAS).when(|state| !state.is_on("tuned")),
         Control::toggle("tuned", false),
-        Control::number("l1_ratio", 0.5, [0.05, 0.95]).folded().when(|state| state.choice("penalty") == "elastic_net"),
+        Control::number("l1_ratio", 0.5, [0.05, 0.95])
+            .folded()
+            .when(|state| state.choice("penalty") == "elastic_net"),
     ],
     show: |stage| Box::pin(show(stage)),
     job: None,
@@ -69,12 +96,25 @@ impl Standardised {
         if l1_ratio == 0.0 {
             let moments = centred.moments().await;
             for alpha in alphas {
-                path.push(ridge::solve(&moments, alpha * self.y.len() as f64).ok_or_else(|| say!("error.numerical"))?);
+                path.push(
+                    ridge::solve(&moments, alpha * self.y.len() as f64)
+                        .ok_or_else(|| say!("error.numerical"))?,
+                );
             }
         } else {
             let mut descent = Descent::new(&centred).await;
             for &alpha in alphas {
-                report.absorb(descent.minimise(&ElasticNet { alpha, l1_ratio, tol, max_iter: 200_000, ..ElasticNet::default() }).await);
+                report.absorb(
+                    descent
+                        .minimise(&ElasticNet {
+                            alpha,
+                            l1_ratio,
+                            tol,
+                            max_iter: 200_000,
+                            ..ElasticNet::default()
+                        })
+                        .await,
+                );
                 path.push(descent.coefficients.clone());
             }
         }
@@ -82,7 +122,11 @@ impl Standardised {
     }
 
     fn in_own_units(&self, coefficients: &[f64]) -> Line {
-        Line { coefficients: coefficients.iter().map(|b| b * self.target.unit).collect(), intercept: self.target.centre }.unscaled(&self.scaler)
+        Line {
+            coefficients: coefficients.iter().map(|b| b * self.target.unit).collect(),
+            intercept: self.target.centre,
+        }
+        .unscaled(&self.scaler)
     }
 }
 
@@ -99,14 +143,20 @@ struct Study {
 async fn study(data: &Dataset, l1_ratio: f64, seed: u32) -> Result<Study> {
     // On standardised data, every coefficient is zero by α = 1 / l1_ratio.
     let top_power = (1.0 / l1_ratio).min(ALPHAS[1]).log10().ceil();
-    let powers = spaced(top_power, ALPHAS[0].log10(), 12 * (top_power - ALPHAS[0].log10()) as usize + 1);
+    let powers =
+        spaced(top_power, ALPHAS[0].log10(), 12 * (top_power - ALPHAS[0].log10()) as usize + 1);
     let alphas: Vec<f64> = powers.map(|power| number::rounded(10f64.powf(power), 3)).collect();
     let mut errors = vec![Vec::new(); alphas.len()];
     for split in data.folds(FOLDS, seed)? {
         let [train, test] = split.apply(&data.rows.x, &data.rows.y, false);
         let train = Standardised::new(&train.x, &train.y);
-        for (errors, coefficients) in errors.iter_mut().zip(train.path(l1_ratio, &alphas, 1e-7).await?.model) {
-            errors.push(mean_squared_error(&test.y, &train.in_own_units(&coefficients).predict(&test.x)));
+        for (errors, coefficients) in
+            errors.iter_mut().zip(train.path(l1_ratio, &alphas, 1e-7).await?.model)
+        {
+            errors.push(mean_squared_error(
+                &test.y,
+                &train.in_own_units(&coefficients).predict(&test.x),
+            ));
         }
     }
     let all = Standardised::new(&data.rows.x, &data.rows.y);
@@ -121,7 +171,8 @@ async fn show(stage: Stage) -> Result<Scene> {
         "ridge" => 0.0,
         _ => stage.number("l1_ratio"),
     };
-    let study = stage.keep("study", &["penalty", "l1_ratio"], study(&data, l1_ratio, stage.seed())).await?;
+    let study =
+        stage.keep("study", &["penalty", "l1_ratio"], study(&data, l1_ratio, stage.seed())).await?;
     let means: Vec<f64> = study.errors.iter().map(|errors| stats::mean(errors)).collect();
     let best = position_of_max(&means.iter().map(|error| -error).collect::<Vec<_>>());
     let alpha = if stage.is_on("tuned") { study.alphas[best] } else { stage.number("alpha") };
@@ -129,29 +180,50 @@ async fn show(stage: Stage) -> Result<Scene> {
     let coefficients = &fit.model[0];
 
     let alpha_axis = Axis::log(say!("axis.alpha"), [ALPHAS[0], study.alphas[0].max(alpha)]);
-    let mut panels = [path_panel(&data, &study, alpha_axis.clone()), error_panel(&study, alpha_axis, &means, best)];
+    let mut panels = [
+        path_panel(&data, &study, alpha_axis.clone()),
+        error_panel(&study, alpha_axis, &means, best),
+    ];
     for panel in &mut panels {
         panel.add(panel.upright(alpha, Ink::Text));
         if !stage.is_on("tuned") {
-            panel.add_handle([alpha, panel.y.value_at(0.0)], Ink::Text, [Knob::new("alpha", 0.0, 1.0), None], say!("tip.alpha"));
+            panel.add_handle(
+                [alpha, panel.y.value_at(0.96)],
+                Ink::Text,
+                [Knob::new("alpha", 0.0, 1.0), None],
+                say!("tip.alpha"),
+            );
         }
     }
     let mut scene = data.scene();
-    scene.panels = [shape_panel(&data, &study, l1_ratio, coefficients)].into_iter().chain(panels).collect();
+    scene.panels =
+        [shape_panel(&data, &study, l1_ratio, coefficients)].into_iter().chain(panels).collect();
     scene.alerts = fit.report.warnings.clone();
-    scene.notices.extend(data.about.time_name.as_ref().map(|time| say!("notice.forward_folds", column = time)));
+    scene.notices.extend(
+        data.about.time_name.as_ref().map(|time| say!("notice.forward_folds", column = time)),
+    );
     let line = study.all.in_own_units(coefficients);
-    scene.read_out("nonzero", coefficients.iter().filter(|&&coefficient| coefficient != 0.0).count());
+    scene.read_out(
+        "nonzero",
+        coefficients.iter().filter(|&&coefficient| coefficient != 0.0).count(),
+    );
     scene.read_out("train_mse", mean_squared_error(&data.rows.y, &line.predict(&data.rows.x)));
     scene.read_out("best_alpha", study.alphas[best]);
     scene.read_out("best_cv_mse", means[best]);
     scene.read_out_quietly("alpha", alpha);
     let rows = data.about.factor_names.iter().zip(coefficients).zip(&line.coefficients);
-    let intercept = vec![say!("table.intercept"), Text::Precise(0.0), Text::Precise(line.intercept)];
+    let intercept =
+        vec![say!("table.intercept"), Text::Precise(0.0), Text::Precise(line.intercept)];
     scene.tables.push(Listing {
         title: say!("table.coefficients"),
+        is_folded: true,
         headings: vec![say!("table.factor"), say!("table.standardised"), say!("table.own_units")],
-        rows: [intercept].into_iter().chain(rows.map(|((name, &scaled), &own)| vec![name.clone(), Text::Precise(scaled), Text::Precise(own)])).collect(),
+        rows: [intercept]
+            .into_iter()
+            .chain(rows.map(|((name, &scaled), &own)| {
+                vec![name.clone(), Text::Precise(scaled), Text::Precise(own)]
+            }))
+            .collect(),
     });
     Ok(scene)
 }
@@ -162,59 +234,104 @@ fn shape_panel(data: &Dataset, study: &Study, l1_ratio: f64, coefficients: &[f64
     let (pair, xx) = (data.about.drawn, &study.moments.xx);
     let fitted: Point = pair.map(|j| coefficients[j]);
     let pulls = pair.map(|j| study.moments.xy[j] - dot(row(xx, j), coefficients));
-    let two = Moments { xx: Matrix::from_shape_fn((2, 2), |(i, j)| xx[[pair[i], pair[j]]]), xy: pulls.to_vec(), yy: 0.0 };
+    let two = Moments {
+        xx: Matrix::from_shape_fn((2, 2), |(i, j)| xx[[pair[i], pair[j]]]),
+        xy: pulls.to_vec(),
+        yy: 0.0,
+    };
     let to_free = ridge::solve(&two, 1e-9 * study.all.y.len() as f64).unwrap_or(vec![0.0; 2]);
     let free = [fitted[0] + to_free[0], fitted[1] + to_free[1]];
     let excess = |[u, v]: Point| {
         let (u, v) = (u - free[0], v - free[1]);
-        (two.xx[[0, 0]] * u * u + 2.0 * two.xx[[0, 1]] * u * v + two.xx[[1, 1]] * v * v).max(0.0).sqrt()
+        (two.xx[[0, 0]] * u * u + 2.0 * two.xx[[0, 1]] * u * v + two.xx[[1, 1]] * v * v)
+            .max(0.0)
+            .sqrt()
     };
 
     let loosest = pair.map(|j| study.path[study.path.len() - 1][j]);
     let reach = 1.25 * largest_magnitude(&[loosest, free].concat()).max(0.02);
     let axis = |side: usize| {
         let middle = 0.25 * loosest[side];
-        Axis::new(say!("axis.coefficient_of", factor = &data.about.factor_names[pair[side]]), [middle - reach, middle + reach])
+        Axis::new(
+            say!("axis.coefficient_of", factor = &data.about.factor_names[pair[side]]),
+            [middle - reach, middle + reach],
+        )
     };
     let mut panel = Panel::new(say!("panel.penalty_shape"), axis(0), axis(1));
     panel.aspect = Some(1.0);
     panel.add(panel.level(0.0, Ink::Muted).opacity(0.6));
     panel.add(panel.upright(0.0, Ink::Muted).opacity(0.6));
 
-    let budget = l1_ratio * (fitted[0].abs() + fitted[1].abs()) + 0.5 * (1.0 - l1_ratio) * dot(&fitted, &fitted);
+    let budget = l1_ratio * (fitted[0].abs() + fitted[1].abs())
+        + 0.5 * (1.0 - l1_ratio) * dot(&fitted, &fitted);
     let on_outline = |angle: f64| {
         let linear = l1_ratio * (angle.cos().abs() + angle.sin().abs());
-        let radius = 2.0 * budget / (linear + (linear * linear + 2.0 * (1.0 - l1_ratio) * budget).sqrt()).max(f64::MIN_POSITIVE);
+        let radius = 2.0 * budget
+            / (linear + (linear * linear + 2.0 * (1.0 - l1_ratio) * budget).sqrt())
+                .max(f64::MIN_POSITIVE);
         [radius * angle.cos(), radius * angle.sin()]
     };
     let outline: Vec<Point> = spaced(0.0, TAU, 97).map(on_outline).collect();
-    panel.add(Mark::area(outline.clone(), Ink::Series(0)).opacity(0.16).legend(say!("legend.budget")));
+    panel.add(
+        Mark::area(outline.clone(), Ink::Series(0)).opacity(0.16).legend(say!("legend.budget")),
+    );
     panel.add(Mark::line(outline, Ink::Series(0)).width(1.5));
     let (field, touching) = (Field::sample(&panel, excess), excess(fitted));
     let spacing = 0.3 * reach * two.xx[[0, 0]].sqrt();
-    let others: Vec<f64> = (-4..=4).filter(|&ring| ring != 0).map(|ring| touching + f64::from(ring) * spacing).collect();
+    let others: Vec<f64> = (-4..=4)
+        .filter(|&ring| ring != 0)
+        .map(|ring| touching + f64::from(ring) * spacing)
+        .collect();
     panel.add(Mark::contours(field.clone(), &others, Ink::Series(1)).opacity(0.3));
-    panel.add(Mark::contours(field, &[touching], Ink::Series(1)).width(1.6).legend(say!("legend.equal_error")));
-    panel.add(Mark::points(vec![free], Glyph::Diamond, Ink::Series(1)).size(3.5).legend(say!("legend.unpenalised")));
-    panel.add(Mark::points(vec![fitted], Glyph::Circle, Ink::Text).size(4.5).legend(say!("legend.penalised")));
+    panel.add(
+        Mark::contours(field, &[touching], Ink::Series(1))
+            .width(1.6)
+            .legend(say!("legend.equal_error")),
+    );
+    panel.add(
+        Mark::points(vec![free], Glyph::Diamond, Ink::Series(1))
+            .size(3.5)
+            .legend(say!("legend.unpenalised")),
+    );
+    panel.add(
+        Mark::points(vec![fitted], Glyph::Circle, Ink::Text)
+            .size(4.5)
+            .legend(say!("legend.penalised")),
+    );
     panel
 }
 
 fn path_panel(data: &Dataset, study: &Study, alphas: Axis) -> Panel {
     let loosest = &study.path[study.path.len() - 1];
-    let mut panel = Panel::new(say!("panel.paths"), alphas, Axis::around(say!("axis.standardised_coefficient"), study.path.iter().flatten().copied()));
+    let mut panel = Panel::new(
+        say!("panel.paths"),
+        alphas,
+        Axis::around(say!("axis.standardised_coefficient"), study.path.iter().flatten().copied()),
+    );
     panel.weight = 1.2;
-    let mut by_size: Vec<usize> = (0..loosest.len()).collect();
-    by_size.sort_by(|&a, &b| loosest[b].abs().total_cmp(&loosest[a].abs()));
+    let by_size =
+        stats::ascending(&loosest.iter().map(|coefficient| -coefficient.abs()).collect::<Vec<_>>());
     let mut labels = Vec::new();
     for (rank, &j) in by_size.iter().enumerate() {
         let is_named = rank < 3 || data.about.drawn.contains(&j);
         let ink = if is_named { Ink::Series([4, 2, 3, 5, 6][labels.len()]) } else { Ink::Muted };
-        let path = study.alphas.iter().zip(&study.path).map(|(&alpha, coefficients)| [alpha, coefficients[j]]).collect();
+        let path = study
+            .alphas
+            .iter()
+            .zip(&study.path)
+            .map(|(&alpha, coefficients)| [alpha, coefficients[j]])
+            .collect();
         let name = &data.about.factor_names[j];
-        panel.add(Mark::line(path, ink).width(if is_named { 2.0 } else { 1.0 }).opacity(if is_named { 1.0 } else { 0.55 }).data(name.clone()));
+        panel.add(
+            Mark::line(path, ink)
+                .width(if is_named { 2.0 } else { 1.0 })
+                .opacity(if is_named { 1.0 } else { 0.55 })
+                .data(name.clone()),
+        );
         let beside = loosest[j] + 0.035 * panel.y.span().copysign(loosest[j]);
-        labels.extend(is_named.then(|| Mark::label([panel.x.min, beside], name.clone(), Align::Left, ink)));
+        labels.extend(
+            is_named.then(|| Mark::label([panel.x.min, beside], name.clone(), Align::Left, ink)),
+        );
     }
     panel.marks.extend(labels);
     panel
@@ -222,7 +339,12 @@ fn path_panel(data: &Dataset, study: &Study, alphas: Axis) -> Panel {
 
 fn error_panel(study: &Study, alphas: Axis, means: &[f64], best: usize) -> Panel {
     let [lower, upper] = [-1.0, 1.0].map(|side| {
-        let edge: Vec<f64> = study.errors.iter().zip(means).map(|(errors, mean)| mean + side * stats::standard_error(errors)).collect();
+        let edge: Vec<f64> = study
+            .errors
+            .iter()
+            .zip(means)
+            .map(|(errors, mean)| mean + side * stats::standard_error(errors))
+            .collect();
         zip_points(&study.alphas, &edge)
     });
     let errors = Axis::around(say!("axis.mse"), lower.iter().chain(&upper).map(|point| point[1]));
@@ -231,6 +353,11 @@ fn error_panel(study: &Study, alphas: Axis, means: &[f64], best: usize) -> Panel
     panel.add(Mark::line(zip_points(&study.alphas, means), Ink::Text).data(say!("axis.mse")));
     let lowest = [study.alphas[best], means[best]];
     panel.add(Mark::points(vec![lowest], Glyph::Circle, Ink::Series(2)).size(4.5));
-    panel.add(Mark::label([lowest[0], lowest[1] - 0.07 * panel.y.span()], say!("label.lowest"), Align::Right, Ink::Series(2)));
+    panel.add(Mark::label(
+        [lowest[0], lowest[1] - 0.07 * panel.y.span()],
+        say!("label.lowest"),
+        Align::Right,
+        Ink::Series(2),
+    ));
     panel
 }

@@ -24,10 +24,17 @@ pub struct Control {
 
 #[derive(Clone)]
 pub enum Kind {
-    Number { default: f64, min: f64, max: f64, spacing: Spacing },
+    Number {
+        default: f64,
+        min: f64,
+        max: f64,
+        spacing: Spacing,
+    },
     /// The first option is the default.
     Choice(std::borrow::Cow<'static, [&'static str]>),
-    Toggle { default: bool },
+    Toggle {
+        default: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -60,7 +67,15 @@ impl Control {
     }
 
     pub const fn whole(id: &'static str, default: usize, [min, max]: [usize; 2]) -> Self {
-        Self::new(id, Kind::Number { default: default as f64, min: min as f64, max: max as f64, spacing: Spacing::Whole })
+        Self::new(
+            id,
+            Kind::Number {
+                default: default as f64,
+                min: min as f64,
+                max: max as f64,
+                spacing: Spacing::Whole,
+            },
+        )
     }
 
     /// A run of steps, which opens finished.
@@ -103,20 +118,35 @@ impl Control {
     pub fn parse(&self, written: &str) -> Result<Value> {
         let (value, expected) = match &self.kind {
             &Kind::Number { min, max, spacing, .. } => {
-                let is_allowed = |value: &f64| (min..=max).contains(value) && (spacing != Spacing::Whole || value.fract() == 0.0);
-                let expected = if spacing == Spacing::Whole { "expected.whole" } else { "expected.range" };
-                (written.trim().parse().ok().filter(is_allowed).map(Value::Number), say!(expected, least = min, most = max))
+                let is_allowed = |value: &f64| {
+                    (min..=max).contains(value)
+                        && (spacing != Spacing::Whole || value.fract() == 0.0)
+                };
+                let expected =
+                    if spacing == Spacing::Whole { "expected.whole" } else { "expected.range" };
+                (
+                    written.trim().parse().ok().filter(is_allowed).map(Value::Number),
+                    say!(expected, least = min, most = max),
+                )
             }
             Kind::Choice(options) => (
-                options.iter().find(|option| **option == written).map(|option| Value::Choice(option)),
+                options
+                    .iter()
+                    .find(|option| **option == written)
+                    .map(|option| Value::Choice(option)),
                 say!("expected.one_of", options = Text::list(options.iter().copied())),
             ),
             Kind::Toggle { .. } => {
-                let is_on = written.parse().ok().or(["0", "1"].iter().position(|digit| *digit == written).map(|digit| digit == 1));
+                let is_on = written.parse().ok().or(["0", "1"]
+                    .iter()
+                    .position(|digit| *digit == written)
+                    .map(|digit| digit == 1));
                 (is_on.map(Value::Toggle), say!("expected.flag"))
             }
         };
-        value.ok_or_else(|| say!("error.setting_value", name = self.id, value = written, expected = expected))
+        value.ok_or_else(|| {
+            say!("error.setting_value", name = self.id, value = written, expected = expected)
+        })
     }
 
     /// The allowed value nearest to where a drag has gone, short enough to read.

@@ -27,17 +27,31 @@ impl State {
     pub fn perform(&mut self, grip: &Grip, gesture: Gesture) -> Result<()> {
         let short = |pixel: Point| {
             let [x, y] = grip.frame.to_data(pixel);
-            [number::rounded_within(x, grip.frame.x.span()), number::rounded_within(y, grip.frame.y.span())]
+            [
+                number::rounded_within(x, grip.frame.x.span()),
+                number::rounded_within(y, grip.frame.y.span()),
+            ]
         };
         match (gesture, &grip.action) {
-            (Gesture::Add(class, pixel), _) => self.record(0, Edit::Add { class, at: short(pixel) }),
-            (Gesture::Remove, &Action::Move(row)) => self.record(0, Edit::Remove { row }),
-            (Gesture::Use(pixel), &Action::Move(row)) => self.record(0, Edit::Move { row, to: short(pixel) }),
-            (Gesture::Use(pixel), Action::Turn(knobs)) => {
-                let turned = knobs.iter().zip(grip.frame.to_data(pixel)).filter_map(|(knob, at)| Some((knob.as_ref()?, at)));
-                turned.into_iter().try_for_each(|(knob, at)| self.set_nearest(&knob.control, (at - knob.origin) / knob.unit))
+            (Gesture::Add(class, pixel), _) => {
+                self.record(0, Edit::Add { class, at: short(pixel) })
             }
-            (Gesture::Use(_), Action::Set(values)) => values.iter().try_for_each(|(id, value)| self.set_nearest(id, *value)),
+            (Gesture::Remove, &Action::Move(row)) => self.record(0, Edit::Remove { row }),
+            (Gesture::Use(pixel), &Action::Move(row)) => {
+                self.record(0, Edit::Move { row, to: short(pixel) })
+            }
+            (Gesture::Use(pixel), Action::Turn(knobs)) => {
+                let turned = knobs
+                    .iter()
+                    .zip(grip.frame.to_data(pixel))
+                    .filter_map(|(knob, at)| Some((knob.as_ref()?, at)));
+                turned.into_iter().try_for_each(|(knob, at)| {
+                    self.set_nearest(&knob.control, (at - knob.origin) / knob.unit)
+                })
+            }
+            (Gesture::Use(_), Action::Set(values)) => {
+                values.iter().try_for_each(|(id, value)| self.set_nearest(id, *value))
+            }
             _ => Ok(()),
         }
     }

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use crate::numeric::slices::Work;
 
 /// Runs the job with this index, of the task in these bytes.
-pub type Runner = fn(&[u8], usize) -> Work<Vec<u8>>;
+pub type Runner = fn(&[u8], usize) -> Work<'static, Vec<u8>>;
 
 pub trait Task: Serialize + DeserializeOwned + 'static {
     type Output: Serialize + DeserializeOwned;
@@ -18,7 +18,7 @@ pub trait Task: Serialize + DeserializeOwned + 'static {
     async fn run(&self, index: usize) -> Self::Output;
 }
 
-pub fn runner<T: Task>(task: &[u8], index: usize) -> Work<Vec<u8>> {
+pub fn runner<T: Task>(task: &[u8], index: usize) -> Work<'static, Vec<u8>> {
     let task: T = from_bytes(task);
     Box::pin(async move { to_bytes(&task.run(index).await) })
 }

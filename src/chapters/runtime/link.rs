@@ -2,8 +2,8 @@
 //!
 //! Every setting is written, defaults too, so that a link outlives a change of default.
 
-use super::state::{Edit, State};
 use super::Demo;
+use super::state::{Edit, State};
 use crate::chapters::kit::PICKS;
 use crate::learn::problem::LARGEST_VALUE;
 use crate::text::Result;
@@ -18,7 +18,11 @@ impl State {
         for (name, written) in form_urlencoded::parse(query.trim_start_matches('?').as_bytes()) {
             match name.as_ref() {
                 "v" => {
-                    ensure!(written == FORMAT_VERSION, "error.link_version", version = written.as_ref());
+                    ensure!(
+                        written == FORMAT_VERSION,
+                        "error.link_version",
+                        version = written.as_ref()
+                    );
                 }
                 // The language belongs to the page.
                 "lang" => {}
@@ -26,23 +30,33 @@ impl State {
                 role if PICKS.contains(&role) => state.set_pick(role, &written)?,
                 id => {
                     let value = state.control(id)?.parse(&written)?;
-                    state.settings.iter_mut().filter(|(control, _)| control.id == id).for_each(|setting| setting.1 = value);
+                    state
+                        .settings
+                        .iter_mut()
+                        .filter(|(control, _)| control.id == id)
+                        .for_each(|setting| setting.1 = value);
                 }
             }
         }
         for written in edits.split(',').filter(|written| !written.is_empty()) {
-            let (step, edit) = state.parse_edit(written).ok_or_else(|| say!("error.link_edit", edit = written))?;
+            let (step, edit) =
+                state.parse_edit(written).ok_or_else(|| say!("error.link_edit", edit = written))?;
             state.record(step, edit)?;
         }
         Ok(state)
     }
 
     fn parse_edit(&self, written: &str) -> Option<(usize, Edit)> {
-        let coordinate = |written: &str| written.parse().ok().filter(|value: &f64| value.abs() <= LARGEST_VALUE);
+        let coordinate =
+            |written: &str| written.parse().ok().filter(|value: &f64| value.abs() <= LARGEST_VALUE);
         let (step, fields) = written.split_once(':')?;
         let edit = match fields.split(':').collect::<Vec<_>>()[..] {
-            ["move", row, x, y] => Edit::Move { row: row.parse().ok()?, to: [coordinate(x)?, coordinate(y)?] },
-            ["add", class, x, y] => Edit::Add { class: class.parse().ok()?, at: [coordinate(x)?, coordinate(y)?] },
+            ["move", row, x, y] => {
+                Edit::Move { row: row.parse().ok()?, to: [coordinate(x)?, coordinate(y)?] }
+            }
+            ["add", class, x, y] => {
+                Edit::Add { class: class.parse().ok()?, at: [coordinate(x)?, coordinate(y)?] }
+            }
             ["remove", row] => Edit::Remove { row: row.parse().ok()? },
             ["set", id, value] => {
                 let control = self.control(id).ok().filter(|control| control.is_live)?;
@@ -56,17 +70,27 @@ impl State {
     /// The whole state. It may describe the reader's own data, so it must not leave the page.
     pub fn to_query(&self) -> String {
         let mut pairs = vec![format!("v={FORMAT_VERSION}")];
-        pairs.extend(self.settings.iter().map(|(control, value)| format!("{}={value}", control.id)));
-        pairs.extend(self.picks.iter().map(|(role, columns)| format!("{role}={}", join(columns.iter().map(usize::to_string)))));
+        pairs
+            .extend(self.settings.iter().map(|(control, value)| format!("{}={value}", control.id)));
+        pairs.extend(self.picks.iter().map(|(role, columns)| {
+            format!("{role}={}", join(columns.iter().map(usize::to_string)))
+        }));
         if !self.log.is_empty() {
-            pairs.push(format!("edits={}", join(self.log.iter().map(|&(step, edit)| format!("{step}:{}", write_edit(edit))))));
+            pairs.push(format!(
+                "edits={}",
+                join(self.log.iter().map(|&(step, edit)| format!("{step}:{}", write_edit(edit))))
+            ));
         }
         pairs.join("&")
     }
 
     /// The query for a link. Uploaded data, its roles and its edits are left out.
     pub fn to_link(&self) -> String {
-        if self.uses_upload() { self.on_dataset(self.demo.needs.presets[0].id).to_query() } else { self.to_query() }
+        if self.uses_upload() {
+            self.on_dataset(self.demo.needs.presets[0].id).to_query()
+        } else {
+            self.to_query()
+        }
     }
 }
 

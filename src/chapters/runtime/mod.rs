@@ -21,12 +21,12 @@ use crate::text::Result;
 pub struct Demo {
     /// `chapter/demo`
     pub id: &'static str,
-    /// The file that shows how its method works, under `src/`.
+    /// The file that shows how its method works, under `core/src/`.
     pub method_file: &'static str,
     pub needs: Needs,
     /// Its own controls. Those of its data are added to them.
     pub controls: &'static [Control],
-    pub show: fn(Stage) -> Work<Result<Scene>>,
+    pub show: fn(Stage) -> Work<'static, Result<Scene>>,
     /// Runs one of the jobs that it spreads over the workers.
     pub job: Option<jobs::Runner>,
 }

@@ -36,7 +36,11 @@ pub enum Event {
     /// There is nothing to do until a job is delivered or a new run starts.
     Waiting,
     /// These jobs of this task are wanted.
-    Jobs { batch: u32, task: Vec<u8>, indices: Vec<usize> },
+    Jobs {
+        batch: u32,
+        task: Vec<u8>,
+        indices: Vec<usize>,
+    },
     /// A picture of unfinished work, with the share that is done.
     Partial(Frame, f64),
     Finished(Frame),
@@ -65,7 +69,7 @@ pub(super) struct Shared {
 #[derive(Default)]
 pub struct Session {
     shared: Rc<RefCell<Shared>>,
-    work: Option<Work<Result<Scene>>>,
+    work: Option<Work<'static, Result<Scene>>>,
 }
 
 impl Session {
@@ -99,7 +103,9 @@ impl Session {
         };
         self.cancel();
         match outcome {
-            Ok(scene) => Event::Finished(Frame { scene, pickers: self.shared.borrow().pickers.clone() }),
+            Ok(scene) => {
+                Event::Finished(Frame { scene, pickers: self.shared.borrow().pickers.clone() })
+            }
             Err(cause) => Event::Failed(cause),
         }
     }

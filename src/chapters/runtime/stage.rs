@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::State;
 use super::jobs::{Task, from_bytes, to_bytes};
 use super::session::{Batch, Event, Frame, Shared, Upload};
-use super::State;
 use crate::chapters::kit::{self, Dataset, PICKS};
 use crate::numeric::slices::pause;
 use crate::scene::Scene;
@@ -50,13 +50,29 @@ impl Stage {
     }
 
     /// Does the work only if the data or one of these controls has changed since it was last done.
-    pub async fn keep<T: 'static>(&self, name: &'static str, controls: &[&str], work: impl Future<Output = Result<T>>) -> Result<Rc<T>> {
+    pub async fn keep<T: 'static>(
+        &self,
+        name: &'static str,
+        controls: &[&str],
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<Rc<T>> {
         let values: Vec<_> = controls.iter().map(|id| self.value_at(id, 0)).collect();
         self.keep_for(name, format!("{}{values:?}{:?}", self.source_key(), self.log), work).await
     }
 
-    pub async fn keep_for<T: 'static>(&self, name: &'static str, key: String, work: impl Future<Output = Result<T>>) -> Result<Rc<T>> {
-        let kept = self.shared.borrow().kept.get(name).filter(|(known, _)| *known == key).map(|(_, value)| value.clone());
+    pub async fn keep_for<T: 'static>(
+        &self,
+        name: &'static str,
+        key: String,
+        work: impl Future<Output = Result<T>>,
+    ) -> Result<Rc<T>> {
+        let kept = self
+            .shared
+            .borrow()
+            .kept
+            .get(name)
+            .filter(|(known, _)| *known == key)
+            .map(|(_, value)| value.clone());
         if let Some(value) = kept.and_then(|value| value.downcast().ok()) {
             return Ok(value);
         }
@@ -67,13 +83,22 @@ impl Stage {
 
     fn source_key(&self) -> String {
         let (dataset, others) = self.demo.needs.controls(true);
-        let values: Vec<_> = others.iter().chain([&dataset]).map(|control| self.value(control.id)).collect();
-        format!("{:?}{values:?}{:?}", self.upload().map(|upload| upload.id), PICKS.map(|role| self.pick(role)))
+        let values: Vec<_> =
+            others.iter().chain([&dataset]).map(|control| self.value(control.id)).collect();
+        format!(
+            "{:?}{values:?}{:?}",
+            self.upload().map(|upload| upload.id),
+            PICKS.map(|role| self.pick(role))
+        )
     }
 
     /// Runs the task's jobs on the pool, and shows what `draw` makes of the results as they come in.
     /// Returns the scene of them all.
-    pub async fn spread<T: Task>(&self, task: &T, draw: impl Fn(&[Option<T::Output>]) -> Scene) -> Scene {
+    pub async fn spread<T: Task>(
+        &self,
+        task: &T,
+        draw: impl Fn(&[Option<T::Output>]) -> Scene,
+    ) -> Scene {
         let mut results: Vec<Option<T::Output>> = (0..task.job_count()).map(|_| None).collect();
         self.open_batch(to_bytes(task), results.len());
         let mut last_drawn: Option<Instant> = None;
@@ -83,14 +108,19 @@ impl Stage {
                     *result = delivered.as_deref().map(from_bytes);
                 }
             }
-            let missing: Vec<usize> = (0..results.len()).filter(|&index| results[index].is_none()).collect();
+            let missing: Vec<usize> =
+                (0..results.len()).filter(|&index| results[index].is_none()).collect();
             if missing.is_empty() {
                 return draw(&results);
             }
             let is_first = last_drawn.is_none();
             if last_drawn.is_none_or(|drawn| drawn.elapsed() > REDRAW_INTERVAL) {
-                let frame = Frame { scene: draw(&results), pickers: self.shared.borrow().pickers.clone() };
-                self.report(Event::Partial(frame, 1.0 - missing.len() as f64 / results.len() as f64));
+                let frame =
+                    Frame { scene: draw(&results), pickers: self.shared.borrow().pickers.clone() };
+                self.report(Event::Partial(
+                    frame,
+                    1.0 - missing.len() as f64 / results.len() as f64,
+                ));
                 last_drawn = Some(Instant::now());
             }
             if is_first {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::control::{Control, Kind, STEP, Value};
 use super::Demo;
+use super::control::{Control, Kind, STEP, Value};
 use crate::chapters::kit::{DATASET, OWN, PICKS, SEED};
+use crate::numeric::stats::sorted_by;
 use crate::scene::Point;
 use crate::text::Result;
 use crate::{ensure, say};
@@ -15,11 +16,22 @@ const MOST_EDITS: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Edit {
-    Move { row: u32, to: Point },
-    Add { class: usize, at: Point },
-    Remove { row: u32 },
+    Move {
+        row: u32,
+        to: Point,
+    },
+    Add {
+        class: usize,
+        at: Point,
+    },
+    Remove {
+        row: u32,
+    },
     /// A live control, changed in the middle of a run.
-    Set { control: &'static str, value: Value },
+    Set {
+        control: &'static str,
+        value: Value,
+    },
 }
 
 #[derive(Clone)]
@@ -48,7 +60,9 @@ impl State {
 
     pub fn control(&self, id: &str) -> Result<&Control> {
         let known = || self.controls().map(|control| control.id).collect::<Vec<_>>().join(", ");
-        self.controls().find(|control| control.id == id).ok_or_else(|| say!("error.setting_name", name = id, known = known()))
+        self.controls()
+            .find(|control| control.id == id)
+            .ok_or_else(|| say!("error.setting_name", name = id, known = known()))
     }
 
     /// The value that governs the move from this step to the next.
@@ -57,7 +71,8 @@ impl State {
             Edit::Set { control, value } if control == id && from <= step => Some(value),
             _ => None,
         });
-        let initial = self.settings.iter().find(|(control, _)| control.id == id).map(|(_, value)| *value);
+        let initial =
+            self.settings.iter().find(|(control, _)| control.id == id).map(|(_, value)| *value);
         changed.or(initial).expect("a demo reads only the controls that it declares")
     }
 
@@ -102,7 +117,9 @@ impl State {
     /// The current and the last step, if the demo has steps.
     fn run(&self) -> Option<(usize, usize)> {
         self.settings.iter().find_map(|(control, value)| match (&control.kind, value) {
-            (Kind::Number { max, .. }, Value::Number(step)) if control.id == STEP => Some((*step as usize, *max as usize)),
+            (Kind::Number { max, .. }, Value::Number(step)) if control.id == STEP => {
+                Some((*step as usize, *max as usize))
+            }
             _ => None,
         })
     }
@@ -123,10 +140,9 @@ impl State {
     pub fn change(&mut self, changes: &[(String, String)]) -> Result<()> {
         // A new data set clears the roles, so it goes first. A step given with other changes
         // says where to look at the changed run, so they apply from the run's start.
-        let mut changes: Vec<_> = changes.iter().collect();
-        changes.sort_by_key(|(name, _)| name != DATASET);
+        let changes = sorted_by(changes, |(name, _)| f64::from(name != DATASET));
         let may_be_mid_run = changes.iter().all(|(name, _)| name != STEP);
-        for (name, written) in changes {
+        for (name, written) in &changes {
             if PICKS.contains(&name.as_str()) {
                 self.set_pick(name, written)?;
                 self.forget_points();
@@ -138,10 +154,19 @@ impl State {
         Ok(())
     }
 
-    pub(super) fn set(&mut self, id: &'static str, value: Value, may_be_mid_run: bool) -> Result<()> {
-        let is_mid_run = may_be_mid_run && self.control(id)?.is_live && self.run().is_some_and(|(step, last)| 0 < step && step < last);
+    pub(super) fn set(
+        &mut self,
+        id: &'static str,
+        value: Value,
+        may_be_mid_run: bool,
+    ) -> Result<()> {
+        let is_mid_run = may_be_mid_run
+            && self.control(id)?.is_live
+            && self.run().is_some_and(|(step, last)| 0 < step && step < last);
         let from = if is_mid_run { self.step() } else { 0 };
-        self.log.retain(|(step, edit)| *step < from || !matches!(edit, Edit::Set { control, .. } if *control == id));
+        self.log.retain(|(step, edit)| {
+            *step < from || !matches!(edit, Edit::Set { control, .. } if *control == id)
+        });
         if is_mid_run {
             return self.record(from, Edit::Set { control: id, value });
         }
@@ -153,21 +178,37 @@ impl State {
                 self.forget_points();
             }
         }
-        self.settings.iter_mut().filter(|(control, _)| control.id == id).for_each(|setting| setting.1 = value);
+        self.settings
+            .iter_mut()
+            .filter(|(control, _)| control.id == id)
+            .for_each(|setting| setting.1 = value);
         Ok(())
     }
 
     pub(super) fn set_pick(&mut self, role: &str, written: &str) -> Result<()> {
-        let columns = written.split(',').filter(|column| !column.is_empty()).map(|column| column.parse().ok());
-        let columns = columns.collect::<Option<_>>().ok_or_else(|| say!("error.setting_value", name = role, value = written, expected = say!("expected.columns")))?;
-        self.picks.extend(PICKS.into_iter().find(|known| *known == role).map(|role| (role, columns)));
+        let columns = written
+            .split(',')
+            .filter(|column| !column.is_empty())
+            .map(|column| column.parse().ok());
+        let columns = columns.collect::<Option<_>>().ok_or_else(|| {
+            say!(
+                "error.setting_value",
+                name = role,
+                value = written,
+                expected = say!("expected.columns")
+            )
+        })?;
+        self.picks
+            .extend(PICKS.into_iter().find(|known| *known == role).map(|role| (role, columns)));
         Ok(())
     }
 
     pub(super) fn record(&mut self, step: usize, edit: Edit) -> Result<()> {
         // Only a point's last position matters, so a long drag leaves one entry.
         if let Edit::Move { row, .. } | Edit::Remove { row } = edit {
-            self.log.retain(|(_, earlier)| !matches!(earlier, Edit::Move { row: moved, .. } if *moved == row));
+            self.log.retain(
+                |(_, earlier)| !matches!(earlier, Edit::Move { row: moved, .. } if *moved == row),
+            );
         }
         ensure!(self.log.len() < MOST_EDITS, "error.many_edits", most = MOST_EDITS);
         self.log.push((step, edit));

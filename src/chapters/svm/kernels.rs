@@ -36,7 +36,12 @@ pub const DEMO: Demo = Demo {
     needs: Needs {
         goal: Goal::Classes(2),
         drawn: 2,
-        presets: &[preset("bend", Pattern::Bend), preset("rings", Pattern::Ring), preset("xor", Pattern::Cross), preset("line", Pattern::Linear(&[0.8, 0.6]))],
+        presets: &[
+            preset("bend", Pattern::Bend),
+            preset("rings", Pattern::Ring),
+            preset("xor", Pattern::Cross),
+            preset("line", Pattern::Linear(&[0.8, 0.6])),
+        ],
         takes_tables: true,
         holds_out: true,
         most_rows: 1000,
@@ -109,7 +114,8 @@ impl Task for Map {
         let mut scores = Vec::new();
         for split in &self.folds {
             let [train, test] = split.apply(&self.x, &self.y, self.standardise);
-            let predicted = match svc.fit(Problem { x: &train.x, y: &train.y, weights: None }).await {
+            let predicted = match svc.fit(Problem { x: &train.x, y: &train.y, weights: None }).await
+            {
                 Ok(fit) if fit.report.warnings.is_empty() => fit.model.predict(&test.x),
                 // An early fold of dated rows may have seen only one class, and can only predict that.
                 Err(_) if stats::distinct(&train.y).len() == 1 => vec![train.y[0]; test.y.len()],
@@ -138,14 +144,19 @@ async fn show(stage: Stage) -> Result<Scene> {
     plane::add_regions(&mut regions, &data, &leads, plane::MARGIN_LEVELS);
     plane::add_true_boundary(&mut regions, &data, &stage);
     if stage.is_on("support") {
-        regions.add(scatter::rings(model.support.iter().map(|&at| data.point(training[at])), say!("legend.support_vectors")));
+        regions.add(scatter::rings(
+            model.support.iter().map(|&at| data.point(training[at])),
+            say!("legend.support_vectors"),
+        ));
     }
     scatter::add_editable_points(&mut regions, &data);
 
     let mut scene = data.sliced_scene();
     scene.panels.push(regions);
     scene.alerts = fit.report.warnings.clone();
-    scene.notices.extend(data.about.time_name.as_ref().map(|time| say!("notice.forward_folds", column = time)));
+    scene.notices.extend(
+        data.about.time_name.as_ref().map(|time| say!("notice.forward_folds", column = time)),
+    );
     plane::read_out_accuracy(&mut scene, &data, model, &stage);
     scene.read_out("support_vectors", model.support.len());
 
@@ -163,45 +174,84 @@ async fn show(stage: Stage) -> Result<Scene> {
 fn narrowest_wins(model: &SupportVectorClassifier, grid: &Matrix) -> Vec<Field> {
     let (scores, classes) = (model.duel_scores(grid), model.labels.len());
     let lead = |scores: &[f64], class: usize| {
-        let own = duels(classes).zip(scores).filter(|((first, second), _)| *first == class || *second == class);
-        own.map(|((first, _), score)| if first == class { *score } else { -score }).fold(f64::INFINITY, f64::min)
+        let own = duels(classes)
+            .zip(scores)
+            .filter(|((first, second), _)| *first == class || *second == class);
+        own.map(|((first, _), score)| if first == class { *score } else { -score })
+            .fold(f64::INFINITY, f64::min)
     };
     (0..classes).map(|class| Field::new(rows(&scores).map(|scores| lead(scores, class)))).collect()
 }
 
 fn with_map(mut scene: Scene, state: &State, scores: &[Option<f64>]) -> Scene {
     let has_gamma = scores.len() > LADDER.len();
-    let covering = |label: Text, [low, high]: [f64; 2]| Axis::log(label, [low / HALF_CELL, high * HALF_CELL]);
-    let up = if has_gamma { covering(say!("axis.gamma"), GAMMA_RANGE) } else { Axis::hidden([0.0, 1.0]) };
+    let covering =
+        |label: Text, [low, high]: [f64; 2]| Axis::log(label, [low / HALF_CELL, high * HALF_CELL]);
+    let up = if has_gamma {
+        covering(say!("axis.gamma"), GAMMA_RANGE)
+    } else {
+        Axis::hidden([0.0, 1.0])
+    };
     let mut panel = Panel::new(say!("panel.map"), covering(say!("axis.c"), C_RANGE), up);
     let rows = scores.len() / LADDER.len();
     let corner = |panel: &Panel, index: usize, inset: f64| {
         let up = ((index / LADDER.len()) as f64 + inset) / rows as f64;
-        [panel.x.value_at(((index % LADDER.len()) as f64 + inset) / LADDER.len() as f64), if has_gamma { panel.y.value_at(up) } else { 0.44 + 0.12 * up }]
+        [
+            panel.x.value_at(((index % LADDER.len()) as f64 + inset) / LADDER.len() as f64),
+            if has_gamma { panel.y.value_at(up) } else { 0.44 + 0.12 * up },
+        ]
     };
     let [worst, top] = stats::extent(scores.iter().flatten().copied());
     for (index, score) in scores.iter().enumerate() {
-        let ([c, gamma], area) = (Map::cell(index), [corner(&panel, index, 0.02), corner(&panel, index, 0.98)]);
-        let strength = score.filter(|score| score.is_finite()).map_or(0.0, |score| ((score - worst) / (top - worst).max(0.02)).powi(4));
+        let ([c, gamma], area) =
+            (Map::cell(index), [corner(&panel, index, 0.02), corner(&panel, index, 0.98)]);
+        let strength = score
+            .filter(|score| score.is_finite())
+            .map_or(0.0, |score| ((score - worst) / (top - worst).max(0.02)).powi(4));
         panel.add(Mark::rectangle(area, Ink::Paper).opacity(1.0));
         panel.add(Mark::rectangle(area, Ink::Series(4)).opacity(0.06 + 0.84 * strength));
         let settings = [("c".to_string(), c), ("gamma".to_string(), gamma)];
-        let place = if has_gamma { say!("tip.cell", c = c, gamma = gamma) } else { say!("tip.cell_linear", c = c) };
-        let tip = say!("export.pair", name = place, value = Text::Percent(score.unwrap_or(f64::NAN)));
+        let place = if has_gamma {
+            say!("tip.cell", c = c, gamma = gamma)
+        } else {
+            say!("tip.cell_linear", c = c)
+        };
+        let tip =
+            say!("export.pair", name = place, value = Text::Percent(score.unwrap_or(f64::NAN)));
         let action = Action::Set(settings.into_iter().take(1 + usize::from(has_gamma)).collect());
-        panel.targets.push(Target { at: corner(&panel, index, 0.5), reach: Reach::Area(area), action, tip });
+        panel.targets.push(Target {
+            at: corner(&panel, index, 0.5),
+            reach: Reach::Area(area),
+            action,
+            tip,
+        });
         if let Some(score) = score {
-            let caption = Form::Caption { at: [c, if has_gamma { gamma } else { 0.5 }], text: Text::Points(*score), room: 1.0 / LADDER.len() as f64 };
-            panel.add(Mark::new(caption, if strength > 0.6 { Ink::Paper } else { Ink::Text }).data(say!("panel.map")));
+            let caption = Form::Caption {
+                at: [c, if has_gamma { gamma } else { 0.5 }],
+                text: Text::Points(*score),
+                room: 1.0 / LADDER.len() as f64,
+            };
+            panel.add(
+                Mark::new(caption, if strength > 0.6 { Ink::Paper } else { Ink::Text })
+                    .data(say!("panel.map")),
+            );
         }
     }
     let here = vec![[state.number("c"), if has_gamma { state.number("gamma") } else { 0.5 }]];
     panel.add(Mark::points(here.clone(), Glyph::Ring, Ink::Paper).size(12.0).width(5.0));
-    panel.add(Mark::points(here, Glyph::Ring, Ink::Text).size(12.0).width(2.0).legend(say!("legend.current")));
+    panel.add(
+        Mark::points(here, Glyph::Ring, Ink::Text)
+            .size(12.0)
+            .width(2.0)
+            .legend(say!("legend.current")),
+    );
     scene.panels.push(panel);
 
     // Of cells that tie, the first has the smallest gamma and then the smallest C: the simplest model.
-    let best = scores.iter().position(|score| score.is_some_and(|score| score >= top - 1e-12)).filter(|_| scores.iter().all(Option::is_some));
+    let best = scores
+        .iter()
+        .position(|score| score.is_some_and(|score| score >= top - 1e-12))
+        .filter(|_| scores.iter().all(Option::is_some));
     let [best_c, best_gamma] = best.map_or([f64::NAN; 2], Map::cell);
     scene.read_out("best_cv_accuracy", Text::Percent(best.map_or(f64::NAN, |_| top)));
     scene.read_out("best_c", best_c);
@@ -209,6 +259,8 @@ fn with_map(mut scene: Scene, state: &State, scores: &[Option<f64>]) -> Scene {
         scene.read_out("best_gamma", best_gamma);
     }
     let unfinished = scores.iter().flatten().filter(|score| score.is_nan()).count();
-    scene.notices.extend((unfinished > 0).then(|| say!("notice.unfinished_cells", count = unfinished)));
+    scene
+        .notices
+        .extend((unfinished > 0).then(|| say!("notice.unfinished_cells", count = unfinished)));
     scene
 }

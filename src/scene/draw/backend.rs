@@ -5,7 +5,10 @@
 
 use plotters::style::{Color, RGBAColor};
 use plotters_backend::text_anchor::{HPos, Pos, VPos};
-use plotters_backend::{BackendColor, BackendCoord, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontFamily, FontStyle};
+use plotters_backend::{
+    BackendColor, BackendCoord, BackendTextStyle, DrawingBackend, DrawingErrorKind, FontFamily,
+    FontStyle,
+};
 use plotters_svg::SVGBackend;
 
 use super::{Colour, Font, Picture, Shape};
@@ -16,19 +19,30 @@ const FONTS: &str = "-apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Arial,
 /// plotters-svg divides every font size by this.
 const SVG_FONT_SHRINKAGE: f64 = 1.24;
 
-pub fn render<B: DrawingBackend>(picture: &Picture, backend: &mut B, font_scale: f64) -> Result<(), DrawingErrorKind<B::ErrorType>> {
+pub fn render<B: DrawingBackend>(
+    picture: &Picture,
+    backend: &mut B,
+    font_scale: f64,
+) -> Result<(), DrawingErrorKind<B::ErrorType>> {
     let length = |pixels: f64| (pixels * UNITS_PER_PIXEL).round() as u32;
     for shape in &picture.shapes {
         match shape {
-            Shape::Stroke { path, colour, width } => backend.draw_path(path.iter().map(units), &rgba(*colour).stroke_width(length(*width)))?,
-            Shape::Fill { outline, colour } => backend.fill_polygon(outline.iter().map(units), &rgba(*colour).filled())?,
+            Shape::Stroke { path, colour, width } => backend
+                .draw_path(path.iter().map(units), &rgba(*colour).stroke_width(length(*width)))?,
+            Shape::Fill { outline, colour } => {
+                backend.fill_polygon(outline.iter().map(units), &rgba(*colour).filled())?
+            }
             Shape::Circle { centre, radius, colour, stroke } => {
                 let style = rgba(*colour).stroke_width(length(stroke.unwrap_or(0.0)));
                 backend.draw_circle(units(centre), length(*radius), &style, stroke.is_none())?;
             }
             Shape::Words { at, text, font, align, colour } => {
                 let font = Font { size: font.size * UNITS_PER_PIXEL * font_scale, ..*font };
-                backend.draw_text(text, &Lettering { font, align: *align, colour: *colour }, units(at))?;
+                backend.draw_text(
+                    text,
+                    &Lettering { font, align: *align, colour: *colour },
+                    units(at),
+                )?;
             }
         }
     }
@@ -38,8 +52,16 @@ pub fn render<B: DrawingBackend>(picture: &Picture, backend: &mut B, font_scale:
 pub fn svg(picture: &Picture) -> String {
     let (width, height) = units(&[picture.width, picture.height]);
     let mut drawn = String::new();
-    render(picture, &mut SVGBackend::with_string(&mut drawn, (width as u32, height as u32)), SVG_FONT_SHRINKAGE).expect("writing to memory cannot fail");
-    let in_pixels = format!(r#"width="{}" height="{}" stroke-linejoin="round" stroke-linecap="round""#, picture.width, picture.height);
+    render(
+        picture,
+        &mut SVGBackend::with_string(&mut drawn, (width as u32, height as u32)),
+        SVG_FONT_SHRINKAGE,
+    )
+    .expect("writing to memory cannot fail");
+    let in_pixels = format!(
+        r#"width="{}" height="{}" stroke-linejoin="round" stroke-linecap="round""#,
+        picture.width, picture.height
+    );
     drawn.replacen(&format!(r#"width="{width}" height="{height}""#), &in_pixels, 1)
 }
 
@@ -92,7 +114,12 @@ impl BackendTextStyle for Lettering {
     }
 
     /// Only a bitmap backend would ask for the letters' pixels, and there is none.
-    fn draw<E, Pixel: FnMut(i32, i32, BackendColor) -> Result<(), E>>(&self, _: &str, _: BackendCoord, _: Pixel) -> Result<Result<(), E>, Self::FontError> {
+    fn draw<E, Pixel: FnMut(i32, i32, BackendColor) -> Result<(), E>>(
+        &self,
+        _: &str,
+        _: BackendCoord,
+        _: Pixel,
+    ) -> Result<Result<(), E>, Self::FontError> {
         Ok(Ok(()))
     }
 }

@@ -42,7 +42,8 @@ pub fn clip_path(path: &[Point], rect: &Rect) -> Vec<Vec<Point>> {
         if enter <= leave {
             // Far-off ends lose digits, so the cut is pinned to the rectangle.
             let cut = |share| between(pair[0], pair[1], share);
-            let [start, end] = [cut(enter), cut(leave)].map(|[x, y]| [x.clamp(rect.left, rect.right()), y.clamp(rect.top, rect.bottom())]);
+            let [start, end] = [cut(enter), cut(leave)]
+                .map(|[x, y]| [x.clamp(rect.left, rect.right()), y.clamp(rect.top, rect.bottom())]);
             match pieces.last_mut() {
                 Some(piece) if is_joined => piece.push(end),
                 _ => pieces.push(vec![start, end]),
@@ -61,7 +62,10 @@ pub fn clip_outline(mut outline: Vec<Point>, rect: &Rect) -> Vec<Point> {
         for pair in closed(outline).windows(2) {
             let (from, to) = (depths(rect, pair[0])[side], depths(rect, pair[1])[side]);
             kept.extend((from >= 0.0).then_some(pair[0]));
-            kept.extend(((from >= 0.0) != (to >= 0.0)).then(|| between(pair[0], pair[1], from / (from - to))));
+            kept.extend(
+                ((from >= 0.0) != (to >= 0.0))
+                    .then(|| between(pair[0], pair[1], from / (from - to))),
+            );
         }
         outline = kept;
     }

@@ -35,15 +35,24 @@ impl Rect {
     }
 
     pub fn corners(&self) -> Vec<Point> {
-        vec![[self.left, self.top], [self.right(), self.top], [self.right(), self.bottom()], [self.left, self.bottom()]]
+        vec![
+            [self.left, self.top],
+            [self.right(), self.top],
+            [self.right(), self.bottom()],
+            [self.left, self.bottom()],
+        ]
     }
 
     pub fn contains(&self, [x, y]: Point) -> bool {
-        (self.left - 0.5..=self.right() + 0.5).contains(&x) && (self.top - 0.5..=self.bottom() + 0.5).contains(&y)
+        (self.left - 0.5..=self.right() + 0.5).contains(&x)
+            && (self.top - 0.5..=self.bottom() + 0.5).contains(&y)
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.left < other.right() && other.left < self.right() && self.top < other.bottom() && other.top < self.bottom()
+        self.left < other.right()
+            && other.left < self.right()
+            && self.top < other.bottom()
+            && other.top < self.bottom()
     }
 }
 
@@ -71,7 +80,8 @@ impl Frame {
 
     /// The data under a pixel, or under the nearest pixel of the plot.
     pub fn to_data(&self, [x, y]: Point) -> Point {
-        let shares = [(x - self.rect.left) / self.rect.width, (self.rect.bottom() - y) / self.rect.height];
+        let shares =
+            [(x - self.rect.left) / self.rect.width, (self.rect.bottom() - y) / self.rect.height];
         [self.x.value_at(shares[0].clamp(0.0, 1.0)), self.y.value_at(shares[1].clamp(0.0, 1.0))]
     }
 }
@@ -89,17 +99,30 @@ pub fn arrange(scene: &Scene, look: Look, mut top: f64) -> (Vec<Cell>, f64) {
     let in_a_row = (((look.width + GUTTER) / (NARROWEST_PANEL + GUTTER)) as usize).max(1);
     let mut cells = Vec::new();
     for row in scene.panels.chunks(in_a_row) {
-        let spare = look.width - GUTTER * (row.len() - 1) as f64 - NARROWEST_PANEL * row.len() as f64;
+        let spare =
+            look.width - GUTTER * (row.len() - 1) as f64 - NARROWEST_PANEL * row.len() as f64;
         // Weights share out the whole width, as far as that leaves every panel its minimum.
         let total_weight: f64 = row.iter().map(|panel| panel.weight).sum();
         let whole = spare + NARROWEST_PANEL * row.len() as f64;
-        let wants: Vec<f64> = row.iter().map(|panel| (whole * panel.weight / total_weight - NARROWEST_PANEL).max(1e-9)).collect();
-        let widths: Vec<f64> = wants.iter().map(|want| (NARROWEST_PANEL + spare * want / wants.iter().sum::<f64>()).floor()).collect();
-        let tallest = |(panel, width): (&Panel, &f64)| (width - LEAST_TICK_ROOM) / panel.aspect.unwrap_or(if row.len() == 1 { 1.25 } else { 0.85 });
+        let wants: Vec<f64> = row
+            .iter()
+            .map(|panel| (whole * panel.weight / total_weight - NARROWEST_PANEL).max(1e-9))
+            .collect();
+        let widths: Vec<f64> = wants
+            .iter()
+            .map(|want| (NARROWEST_PANEL + spare * want / wants.iter().sum::<f64>()).floor())
+            .collect();
+        let tallest = |(panel, width): (&Panel, &f64)| {
+            (width - LEAST_TICK_ROOM)
+                / panel.aspect.unwrap_or(if row.len() == 1 { 1.25 } else { 0.85 })
+        };
         let height = row.iter().zip(&widths).map(tallest).fold(look.plot_height, f64::min).floor();
         let mut left = 0.0;
         for (panel, &width) in row.iter().zip(&widths) {
-            cells.push(cell(panel, Rect { left, top, width, height: ABOVE_PLOT + height + BELOW_PLOT }));
+            cells.push(cell(
+                panel,
+                Rect { left, top, width, height: ABOVE_PLOT + height + BELOW_PLOT },
+            ));
             left += width + GUTTER;
         }
         top += ABOVE_PLOT + height + BELOW_PLOT + 6.0;
@@ -110,8 +133,14 @@ pub fn arrange(scene: &Scene, look: Look, mut top: f64) -> (Vec<Cell>, f64) {
 fn cell(panel: &Panel, outer: Rect) -> Cell {
     let mut height = outer.height - ABOVE_PLOT - BELOW_PLOT;
     let y_ticks = panel.y.tick_marks((height / 42.0) as usize + 1);
-    let widest = |ticks: &[(f64, String)]| ticks.iter().map(|(_, label)| Font::TICK.width(label)).fold(0.0, f64::max);
-    let tick_room = if panel.y.ticks == Ticks::None { 0.0 } else { (widest(&y_ticks) + 8.0).max(LEAST_TICK_ROOM).ceil() };
+    let widest = |ticks: &[(f64, String)]| {
+        ticks.iter().map(|(_, label)| Font::TICK.width(label)).fold(0.0, f64::max)
+    };
+    let tick_room = if panel.y.ticks == Ticks::None {
+        0.0
+    } else {
+        (widest(&y_ticks) + 8.0).max(LEAST_TICK_ROOM).ceil()
+    };
     let (mut left, mut width) = (outer.left + tick_room, outer.width - tick_room - 2.0);
     if let Some(aspect) = panel.aspect {
         height = height.min(width / aspect);
@@ -119,8 +148,20 @@ fn cell(panel: &Panel, outer: Rect) -> Cell {
         width = height * aspect;
     }
     let fits = |ticks: &Vec<(f64, String)>| {
-        ticks.windows(2).all(|pair| (panel.x.share_of(pair[1].0) - panel.x.share_of(pair[0].0)) * width > 1.5 * widest(pair) + 6.0)
+        ticks.windows(2).all(|pair| {
+            (panel.x.share_of(pair[1].0) - panel.x.share_of(pair[0].0)) * width
+                > 1.5 * widest(pair) + 6.0
+        })
     };
-    let x_ticks = (1..=(width / 55.0) as usize + 1).rev().map(|most| panel.x.tick_marks(most)).find(fits).unwrap_or_default();
-    Cell { outer, frame: Frame::new(panel, Rect { left, top: outer.top + ABOVE_PLOT, width, height }), x_ticks, y_ticks }
+    let x_ticks = (1..=(width / 55.0) as usize + 1)
+        .rev()
+        .map(|most| panel.x.tick_marks(most))
+        .find(fits)
+        .unwrap_or_default();
+    Cell {
+        outer,
+        frame: Frame::new(panel, Rect { left, top: outer.top + ABOVE_PLOT, width, height }),
+        x_ticks,
+        y_ticks,
+    }
 }

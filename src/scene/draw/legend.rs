@@ -11,12 +11,14 @@ impl Artist<'_> {
     pub(super) fn legend(&mut self, scene: &Scene, top: f64) -> f64 {
         let mut seen = Vec::new();
         let (mut x, mut y) = (0.0, top + LINE_HEIGHT / 2.0);
-        for mark in scene.panels.iter().flat_map(|panel| &panel.marks).filter(|mark| mark.in_legend) {
+        for mark in scene.panels.iter().flat_map(|panel| &panel.marks).filter(|mark| mark.in_legend)
+        {
             if seen.contains(&&mark.name) {
                 continue;
             }
             seen.push(&mark.name);
-            let name = Font::LABEL.shorten(&self.look.words.say(&mark.name), self.look.width - SWATCH - 6.0);
+            let name = Font::LABEL
+                .shorten(&self.look.words.say(&mark.name), self.look.width - SWATCH - 6.0);
             let width = SWATCH + 5.0 + Font::LABEL.width(&name);
             if x + width > self.look.width {
                 (x, y) = (0.0, y + LINE_HEIGHT);
@@ -31,9 +33,14 @@ impl Artist<'_> {
     pub(super) fn swatch(&mut self, mark: &Mark, [x, y]: Point) {
         let room = Rect::between([x - SWATCH / 2.0, y - 6.0], [x + SWATCH / 2.0, y + 6.0]);
         match mark.form {
-            Form::Points { glyph, .. } => self.point(&mark.clone().opacity(1.0).size(if glyph == Glyph::Ring { 5.5 } else { 3.8 }), [x, y]),
+            Form::Points { glyph, .. } => self.point(
+                &mark.clone().opacity(1.0).size(if glyph == Glyph::Ring { 5.5 } else { 3.8 }),
+                [x, y],
+            ),
             Form::Squares(_) => self.square(mark, [[x + 6.0, y + 6.0], [x + 6.0, y - 6.0]], &room),
-            Form::Area(_) | Form::Shade { .. } => self.fill(&mark.clone().opacity(mark.opacity.max(0.2)), room.corners()),
+            Form::Area(_) | Form::Shade { .. } => {
+                self.fill(&mark.clone().opacity(mark.opacity.max(0.2)), room.corners())
+            }
             _ => self.stroke(mark, &[[room.left, y], [room.right(), y]], &room),
         }
     }

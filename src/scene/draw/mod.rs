@@ -27,12 +27,30 @@ pub struct Look<'a> {
 
 #[derive(Clone, Debug)]
 pub enum Shape {
-    Stroke { path: Vec<Point>, colour: Colour, width: f64 },
-    Fill { outline: Vec<Point>, colour: Colour },
+    Stroke {
+        path: Vec<Point>,
+        colour: Colour,
+        width: f64,
+    },
+    Fill {
+        outline: Vec<Point>,
+        colour: Colour,
+    },
     /// Filled if `stroke` is `None`.
-    Circle { centre: Point, radius: f64, colour: Colour, stroke: Option<f64> },
+    Circle {
+        centre: Point,
+        radius: f64,
+        colour: Colour,
+        stroke: Option<f64>,
+    },
     /// `at` is on the text's middle line.
-    Words { at: Point, text: String, font: Font, align: Align, colour: Colour },
+    Words {
+        at: Point,
+        text: String,
+        font: Font,
+        align: Align,
+        colour: Colour,
+    },
 }
 
 pub struct Picture {
@@ -66,22 +84,39 @@ pub fn poster(scene: &Scene, look: Look, title: &Text, footnotes: &[Text]) -> Pi
     let mut y = artist.paragraph(title, 0.0, Font::HEADLINE, Ink::Text) + 10.0;
     y = artist.scene(scene, y) + 8.0;
     let readouts = scene.readouts.iter().filter(|readout| readout.is_shown);
-    let readouts = readouts.map(|r| look.words.say(&crate::say!("export.pair", name = crate::say!(format!("readout.{}", r.id)), value = &r.value)));
-    y = artist.paragraph(&readouts.collect::<Vec<_>>().join("   ·   ").into(), y, Font::LABEL, Ink::Text) + 4.0;
+    let readouts = readouts.map(|r| {
+        look.words.say(&crate::say!(
+            "export.pair",
+            name = crate::say!(format!("readout.{}", r.id)),
+            value = &r.value
+        ))
+    });
+    y = artist.paragraph(
+        &readouts.collect::<Vec<_>>().join("   ·   ").into(),
+        y,
+        Font::LABEL,
+        Ink::Text,
+    ) + 4.0;
     for line in scene.alerts.iter().chain(&scene.notices).chain([&scene.source]).chain(footnotes) {
         y = artist.paragraph(line, y, Font::TICK, Ink::Muted);
     }
     let mut picture = artist.finish(look.width, (y + 2.0 * MARGIN).ceil());
     picture.shapes.iter_mut().for_each(|shape| shape.shift(MARGIN));
     let paper = Rect { left: 0.0, top: 0.0, width: picture.width, height: picture.height };
-    picture.shapes.insert(0, Shape::Fill { outline: paper.corners(), colour: look.palette.colour(Ink::Paper, 1.0) });
+    picture.shapes.insert(
+        0,
+        Shape::Fill { outline: paper.corners(), colour: look.palette.colour(Ink::Paper, 1.0) },
+    );
     picture
 }
 
 /// One panel's marks alone, with no words or axes.
 pub fn thumbnail(panel: &Panel, look: Look) -> Picture {
     let mut artist = Artist::new(look, (look.width / 300.0).clamp(0.34, 1.0));
-    let frame = Frame::new(panel, Rect { left: 0.0, top: 0.0, width: look.width, height: look.plot_height });
+    let frame = Frame::new(
+        panel,
+        Rect { left: 0.0, top: 0.0, width: look.width, height: look.plot_height },
+    );
     artist.marks(&panel.marks, &frame, false);
     artist.finish(look.width, look.plot_height)
 }
@@ -114,37 +149,78 @@ impl<'a> Artist<'a> {
 
     fn axes(&mut self, panel: &Panel, cell: &layout::Cell) {
         let (plot, outer) = (cell.frame.rect, cell.outer);
-        self.words_within(&panel.title, [outer.left, outer.top + 9.0], outer.width, Font::TITLE, Align::Left, Ink::Text);
+        self.words_within(
+            &panel.title,
+            [outer.left, outer.top + 9.0],
+            outer.width,
+            Font::TITLE,
+            Align::Left,
+            Ink::Text,
+        );
         if panel.y.label != Text::Empty {
             let label = format!("↑ {}", self.look.words.say(&panel.y.label)).into();
-            self.words_within(&label, [outer.left, plot.top - 13.0], outer.width, Font::LABEL, Align::Left, Ink::Muted);
+            self.words_within(
+                &label,
+                [outer.left, plot.top - 13.0],
+                outer.width,
+                Font::LABEL,
+                Align::Left,
+                Ink::Muted,
+            );
         }
         if panel.x.label != Text::Empty {
             let label = format!("{} →", self.look.words.say(&panel.x.label)).into();
-            self.words_within(&label, [plot.right(), plot.bottom() + 29.0], plot.right() - outer.left, Font::LABEL, Align::Right, Ink::Muted);
+            self.words_within(
+                &label,
+                [plot.right(), plot.bottom() + 29.0],
+                plot.right() - outer.left,
+                Font::LABEL,
+                Align::Right,
+                Ink::Muted,
+            );
         }
         let grid = self.look.palette.colour(Ink::Faint, 0.55);
         for (value, label) in &cell.y_ticks {
             let y = cell.frame.to_screen([panel.x.min, *value])[1].floor() + 0.5;
-            self.shapes.push(Shape::Stroke { path: vec![[plot.left, y], [plot.right(), y]], colour: grid, width: 1.0 });
+            self.shapes.push(Shape::Stroke {
+                path: vec![[plot.left, y], [plot.right(), y]],
+                colour: grid,
+                width: 1.0,
+            });
             self.words(label.clone(), [plot.left - 6.0, y], Font::TICK, Align::Right, Ink::Muted);
         }
         for (value, label) in &cell.x_ticks {
             let x = cell.frame.to_screen([*value, panel.y.min])[0].floor() + 0.5;
-            self.shapes.push(Shape::Stroke { path: vec![[x, plot.top], [x, plot.bottom()]], colour: grid, width: 1.0 });
+            self.shapes.push(Shape::Stroke {
+                path: vec![[x, plot.top], [x, plot.bottom()]],
+                colour: grid,
+                width: 1.0,
+            });
             let half = Font::TICK.width(label) / 2.0;
-            self.words(label.clone(), [x.min(outer.right() - half).max(outer.left + half), plot.bottom() + 12.0], Font::TICK, Align::Centre, Ink::Muted);
+            self.words(
+                label.clone(),
+                [x.min(outer.right() - half).max(outer.left + half), plot.bottom() + 12.0],
+                Font::TICK,
+                Align::Centre,
+                Ink::Muted,
+            );
         }
         if panel.x.ticks != Ticks::None {
             let y = plot.bottom() + 0.5;
-            self.shapes.push(Shape::Stroke { path: vec![[plot.left, y], [plot.right(), y]], colour: self.look.palette.colour(Ink::Muted, 0.5), width: 1.0 });
+            self.shapes.push(Shape::Stroke {
+                path: vec![[plot.left, y], [plot.right(), y]],
+                colour: self.look.palette.colour(Ink::Muted, 0.5),
+                width: 1.0,
+            });
         }
     }
 
     fn highlight(&mut self, spot: &pick::Spot) {
         let colour = self.look.palette.colour(Ink::Text, 0.85);
         self.shapes.push(match spot.area {
-            Some(area) => Shape::Stroke { path: geometry::closed(area.corners()), colour, width: 1.5 },
+            Some(area) => {
+                Shape::Stroke { path: geometry::closed(area.corners()), colour, width: 1.5 }
+            }
             None => Shape::Circle { centre: spot.at, radius: 10.0, colour, stroke: Some(1.5) },
         });
     }
@@ -153,7 +229,9 @@ impl<'a> Artist<'a> {
 impl Shape {
     fn shift(&mut self, by: f64) {
         let points = match self {
-            Self::Stroke { path: points, .. } | Self::Fill { outline: points, .. } => &mut points[..],
+            Self::Stroke { path: points, .. } | Self::Fill { outline: points, .. } => {
+                &mut points[..]
+            }
             Self::Circle { centre: at, .. } | Self::Words { at, .. } => std::slice::from_mut(at),
         };
         points.as_flattened_mut().iter_mut().for_each(|coordinate| *coordinate += by);

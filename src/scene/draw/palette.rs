@@ -22,8 +22,16 @@ const BLUE: Pair = [0x1b6cb0, 0x62aef0];
 const ORANGE: Pair = [0xd9730d, 0xf5a347];
 const GREEN: Pair = [0x0b8f76, 0x3fc7aa];
 const RED: Pair = [0xd2412e, 0xff7d68];
-const SERIES: [Pair; 8] =
-    [BLUE, ORANGE, GREEN, [0xb5569a, 0xe08fc8], [0x5b4bb0, 0xa79bf0], [0x9a8000, 0xdcc84a], [0x3a9fc9, 0x9adcf5], [0x8a5a3c, 0xc99c7c]];
+const SERIES: [Pair; 8] = [
+    BLUE,
+    ORANGE,
+    GREEN,
+    [0xb5569a, 0xe08fc8],
+    [0x5b4bb0, 0xa79bf0],
+    [0x9a8000, 0xdcc84a],
+    [0x3a9fc9, 0x9adcf5],
+    [0x8a5a3c, 0xc99c7c],
+];
 
 impl Palette {
     pub fn colour(self, ink: Ink, alpha: f64) -> Colour {

@@ -26,10 +26,18 @@ pub fn spots<'a>(scene: &'a Scene, look: Look) -> Vec<Spot<'a>> {
     for (panel, frame) in scene.panels.iter().zip(frames(scene, look)) {
         for target in &panel.targets {
             let area = match target.reach {
-                Reach::Area([from, to]) => Some(Rect::between(frame.to_screen(from), frame.to_screen(to))),
+                Reach::Area([from, to]) => {
+                    Some(Rect::between(frame.to_screen(from), frame.to_screen(to)))
+                }
                 _ => None,
             };
-            spots.push(Spot { target, panel, at: frame.to_screen(target.at), frame: frame.clone(), area });
+            spots.push(Spot {
+                target,
+                panel,
+                at: frame.to_screen(target.at),
+                frame: frame.clone(),
+                area,
+            });
         }
     }
     spots
@@ -40,7 +48,9 @@ pub fn nearest(spots: &[Spot], pointer: Point, radius: f64) -> Option<usize> {
     let rank = |spot: &Spot| {
         let away = distance(spot.at, pointer);
         match (spot.area, spot.target.reach) {
-            (Some(area), _) => area.contains(pointer).then_some(3.0 * radius + area.width * area.height),
+            (Some(area), _) => {
+                area.contains(pointer).then_some(3.0 * radius + area.width * area.height)
+            }
             (None, _) if away > radius || !spot.frame.rect.contains(spot.at) => None,
             (None, Reach::Handle) => Some(away),
             (None, _) => Some(radius + away),
@@ -56,7 +66,10 @@ impl Spot<'_> {
         let mut lines = vec![self.target.tip.clone()];
         if self.target.reach == Reach::Point {
             let coordinates = [&self.panel.x, &self.panel.y].into_iter().zip(self.target.at);
-            lines.extend(coordinates.map(|(axis, value)| say!("export.pair", name = &axis.label, value = value)));
+            lines.extend(
+                coordinates
+                    .map(|(axis, value)| say!("export.pair", name = &axis.label, value = value)),
+            );
         }
         lines
     }

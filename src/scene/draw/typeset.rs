@@ -50,7 +50,12 @@ impl Font {
         let mut lines = vec![String::new()];
         for word in text.split_inclusive(|c: char| c == ' ' || c >= '\u{2e80}') {
             match lines.last_mut() {
-                Some(line) if self.width(line) + self.width(word) <= room - self.size || word.starts_with(['，', '。', '；', '）']) => *line += word,
+                Some(line)
+                    if self.width(line) + self.width(word) <= room - self.size
+                        || word.starts_with(['，', '。', '；', '）']) =>
+                {
+                    *line += word
+                }
                 _ => lines.push(self.shorten(word, room)),
             }
         }
@@ -72,11 +77,26 @@ pub fn text_box(text: &str, [x, y]: Point, font: Font, align: Align) -> Rect {
 impl Artist<'_> {
     pub(super) fn words(&mut self, text: String, at: Point, font: Font, align: Align, ink: Ink) {
         // Control characters are not allowed in SVG.
-        let text = text.replace(|c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}', " ");
-        self.shapes.push(Shape::Words { at, text, font, align, colour: self.look.palette.colour(ink, 1.0) });
+        let text =
+            text.replace(|c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}', " ");
+        self.shapes.push(Shape::Words {
+            at,
+            text,
+            font,
+            align,
+            colour: self.look.palette.colour(ink, 1.0),
+        });
     }
 
-    pub(super) fn words_within(&mut self, text: &Text, at: Point, room: f64, font: Font, align: Align, ink: Ink) {
+    pub(super) fn words_within(
+        &mut self,
+        text: &Text,
+        at: Point,
+        room: f64,
+        font: Font,
+        align: Align,
+        ink: Ink,
+    ) {
         self.words(font.shorten(&self.look.words.say(text), room), at, font, align, ink);
     }
 

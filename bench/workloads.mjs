@@ -1,0 +1,84 @@
+// What is timed, and on what data.
+
+/**
+ * @typedef {{ data: Float64Array, rows: number, cols: number }} Matrix
+ * @typedef {{ X: Matrix, y: Float64Array }} Rows
+ * @typedef {{ train: Rows, test: Rows }} Data
+ * @typedef {object} Workload
+ * @property {string} model
+ * @property {Record<string, number | string>} params
+ * @property {number} rows
+ * @property {number} cols
+ * @property {number} classes zero for a numeric target
+ * @property {boolean} [isHeadline] one of the workloads that the project's speed targets name
+ * @property {string} [note]
+ */
+
+const TEST_ROWS = 2000;
+
+/** @type {Workload[]} */
+export const WORKLOADS = [
+  { model: "LinearRegression", params: {}, rows: 100_000, cols: 50, classes: 0, isHeadline: true },
+  { model: "Lasso", params: { alpha: 0.01 }, rows: 20_000, cols: 100, classes: 0, isHeadline: true },
+  { model: "LogisticRegression", params: {}, rows: 50_000, cols: 50, classes: 2, isHeadline: true },
+  { model: "SVC", params: {}, rows: 5000, cols: 10, classes: 2, isHeadline: true },
+  { model: "Ridge", params: {}, rows: 100_000, cols: 50, classes: 0 },
+  { model: "ElasticNet", params: { alpha: 0.01 }, rows: 20_000, cols: 100, classes: 0 },
+  { model: "SGDRegressor", params: { random_state: 1 }, rows: 50_000, cols: 50, classes: 0 },
+  { model: "LogisticRegression", params: {}, rows: 50_000, cols: 50, classes: 3, note: "softmax" },
+  { model: "OrderedLogisticRegression", params: {}, rows: 10_000, cols: 10, classes: 3 },
+  { model: "LevenbergMarquardtRegressor", params: {}, rows: 100_000, cols: 1, classes: 0 },
+  { model: "SVR", params: {}, rows: 5000, cols: 10, classes: 0 },
+  { model: "LinearSVC", params: {}, rows: 50_000, cols: 50, classes: 2 },
+  { model: "LinearSVR", params: { random_state: 1 }, rows: 10_000, cols: 20, classes: 0 },
+];
+
+/**
+ * Standard normal draws, from a xorshift generator through the Box-Muller transform.
+ * @type {(seed: number) => () => number}
+ */
+function normals(seed) {
+  let state = Math.imul(seed, 0x9e3779b1) | 1;
+  const uniform = () => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return ((state >>> 0) + 0.5) / 2 ** 32;
+  };
+  return () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
+}
+
+/**
+ * Correlated normal factors and a noisy, nonlinear label.
+ * @type {(workload: Workload, seed: number) => Data}
+ */
+export function makeData({ rows, cols, classes }, seed) {
+  const normal = normals(seed);
+  const all = rows + TEST_ROWS;
+  const data = new Float64Array(all * cols);
+  const signal = new Float64Array(all).map((_, row) => {
+    const market = normal();
+    const x = data.subarray(row * cols, (row + 1) * cols);
+    for (let j = 0; j < cols; j++) x[j] = 0.5 * market + Math.sqrt(0.75) * normal();
+    const [a = 0, b = 0, c = 0, d = 0, e = 0] = x;
+    return Math.tanh(1.5 * a) - 0.6 * b + 0.5 * c * d + 0.4 * Math.abs(e) + 0.7 * normal();
+  });
+  const sorted = signal.toSorted();
+  const cuts = Array.from({ length: Math.max(0, classes - 1) }, (_, rank) => sorted[Math.floor((all * (rank + 1)) / classes)] ?? 0);
+  const y = classes ? signal.map((value) => cuts.filter((cut) => value >= cut).length) : signal;
+  /** @type {(from: number, to: number) => Rows} */
+  const part = (from, to) => ({ X: { data: data.slice(from * cols, to * cols), rows: to - from, cols }, y: y.slice(from, to) });
+  return { train: part(0, rows), test: part(rows, all) };
+}
+
+/**
+ * Accuracy for classes, R² for a number.
+ * @type {(workload: Workload, actual: Float64Array, predicted: ArrayLike<number>) => number}
+ */
+export function score({ classes }, actual, predicted) {
+  /** @type {(measure: (value: number, guess: number) => number) => number} */
+  const mean = (measure) => actual.reduce((sum, value, row) => sum + measure(value, predicted[row] ?? Number.NaN), 0) / actual.length;
+  if (classes) return mean((value, guess) => Number(value === guess));
+  const centre = mean((value) => value);
+  return 1 - mean((value, guess) => (value - guess) ** 2) / mean((value) => (value - centre) ** 2);
+}

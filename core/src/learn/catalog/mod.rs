@@ -1,0 +1,159 @@
+//! Models by name, with scikit-learn's parameters: what the library's `fit` reaches.
+
+mod linear;
+pub mod params;
+mod svm;
+mod weights;
+
+use serde::{Deserialize, Serialize};
+
+use self::params::{Param, Params};
+use super::curve::FittedCurve;
+use super::curve::gauss_newton::Linearised;
+use super::linear::Line;
+use super::linear::classifier::LinearClassifier;
+use super::logit::cumulative::CumulativeLogit;
+use super::logit::ordered::OrderedLogit;
+use super::model::{Attribute, Fit, Predictor, Report};
+use super::one_vs_rest::OneVsRest;
+use super::problem::Problem;
+use super::svm::svc::SupportVectorClassifier;
+use super::svm::svr::SupportVectorRegressor;
+use crate::numeric::Matrix;
+use crate::numeric::slices::Work;
+use crate::say;
+use crate::text::{Result, Text};
+
+/// Any fitted model, in a form that can be stored as bytes.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Model {
+    Line(Line),
+    Curve(FittedCurve),
+    LinearClassifier(LinearClassifier),
+    Cumulative(CumulativeLogit),
+    Ordered(OrderedLogit),
+    Svc(SupportVectorClassifier),
+    Svr(SupportVectorRegressor),
+    OneVsRest(OneVsRest<Model>),
+}
+
+/// A model with the attributes that describe its training.
+pub struct Trained {
+    pub fit: Fit<Model>,
+    pub attributes: Vec<(&'static str, Attribute)>,
+}
+
+type Trainer = for<'a> fn(Params, Problem<'a>) -> Work<'a, Result<Trained>>;
+
+const MODELS: &[(&str, Trainer)] = &[
+    ("LinearRegression", |params, problem| Box::pin(linear::least_squares(params, problem))),
+    ("Ridge", |params, problem| Box::pin(linear::ridge(params, problem))),
+    ("Lasso", |params, problem| Box::pin(linear::elastic_net(params, problem, true))),
+    ("ElasticNet", |params, problem| Box::pin(linear::elastic_net(params, problem, false))),
+    ("SGDRegressor", |params, problem| Box::pin(linear::sgd(params, problem))),
+    ("GaussNewtonRegressor", |params, problem| {
+        Box::pin(linear::curve(params, problem, Linearised::GaussNewton))
+    }),
+    ("LevenbergMarquardtRegressor", |params, problem| {
+        Box::pin(linear::curve(params, problem, Linearised::LEVENBERG_MARQUARDT))
+    }),
+    ("LogisticRegression", |params, problem| Box::pin(linear::logistic(params, problem))),
+    ("CumulativeLogisticRegression", |params, problem| {
+        Box::pin(linear::cumulative(params, problem))
+    }),
+    ("OrderedLogisticRegression", |params, problem| Box::pin(linear::ordered(params, problem))),
+    ("OneVsRestClassifier", |params, problem| Box::pin(one_vs_rest(params, problem))),
+    ("SVC", |params, problem| Box::pin(svm::svc(params, problem))),
+    ("SVR", |params, problem| Box::pin(svm::svr(params, problem))),
+    ("LinearSVC", |params, problem| Box::pin(svm::linear_svc(params, problem))),
+    ("LinearSVR", |params, problem| Box::pin(svm::linear_svr(params, problem))),
+];
+
+/// Fits the model that `params` names.
+pub fn fit<'a>(mut params: Params, problem: Problem<'a>) -> Work<'a, Result<Trained>> {
+    Box::pin(async move {
+        let Some((_, train)) = MODELS.iter().find(|(name, _)| *name == params.model()) else {
+            let known = MODELS.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+            return Err(say!(
+                "error.unknown_model",
+                name = params.model(),
+                known = Text::from(known)
+            ));
+        };
+        let weights = params.numbers("sample_weight")?;
+        let problem = problem.weighted(weights.as_deref().or(problem.weights))?;
+        let trained = train(params, problem).await?;
+        Ok(trained.with("n_features_in_", Attribute::Number(problem.factors() as f64)))
+    })
+}
+
+async fn one_vs_rest(mut params: Params, problem: Problem<'_>) -> Result<Trained> {
+    let estimator = params.estimator("estimator")?;
+    params.only(&[("n_jobs", Param::Null), ("verbose", Param::Number(0.0))])?;
+    params.finish()?;
+    let fit_one = async |problem: Problem<'_>| Ok(fit(estimator.clone(), problem).await?.fit);
+    Ok(Trained::new(OneVsRest::fit(problem, fit_one).await?, Model::OneVsRest))
+}
+
+impl Trained {
+    fn new<M>(fit: Fit<M>, wrap: impl FnOnce(M) -> Model) -> Self {
+        let fit = fit.map(wrap);
+        Self { attributes: fit.model.attributes(), fit }
+    }
+
+    /// Adds an attribute, or replaces the one of that name.
+    fn with(mut self, name: &'static str, attribute: Attribute) -> Self {
+        self.attributes.retain(|(existing, _)| *existing != name);
+        self.attributes.push((name, attribute));
+        self
+    }
+
+    /// `n_iter_` as one number, the largest.
+    fn with_iteration_count(self) -> Self {
+        let most = self.report().iterations.iter().max().map_or(0.0, |&count| count as f64);
+        self.with("n_iter_", Attribute::Number(most))
+    }
+
+    /// `n_iter_` as one number for each problem solved.
+    fn with_iteration_counts(self) -> Self {
+        let counts = self.report().iterations.iter().map(|&count| count as f64).collect();
+        self.with("n_iter_", Attribute::Vector(counts))
+    }
+
+    pub fn report(&self) -> &Report {
+        &self.fit.report
+    }
+}
+
+impl Model {
+    fn predictor(&self) -> &dyn Predictor {
+        match self {
+            Self::Line(model) => model,
+            Self::Curve(model) => model,
+            Self::LinearClassifier(model) => model,
+            Self::Cumulative(model) => model,
+            Self::Ordered(model) => model,
+            Self::Svc(model) => model,
+            Self::Svr(model) => model,
+            Self::OneVsRest(model) => model,
+        }
+    }
+}
+
+impl Predictor for Model {
+    fn predict(&self, x: &Matrix) -> Vec<f64> {
+        self.predictor().predict(x)
+    }
+
+    fn probabilities(&self, x: &Matrix) -> Option<Matrix> {
+        self.predictor().probabilities(x)
+    }
+
+    fn decisions(&self, x: &Matrix) -> Option<Matrix> {
+        self.predictor().decisions(x)
+    }
+
+    fn attributes(&self) -> Vec<(&'static str, Attribute)> {
+        self.predictor().attributes()
+    }
+}

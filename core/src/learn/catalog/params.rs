@@ -1,0 +1,167 @@
+//! Parameters as a caller wrote them. Each is checked as it is taken, and one left over is an error.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use serde::Deserialize;
+
+use crate::text::{Result, Text};
+use crate::{ensure, say};
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(untagged)]
+pub enum Param {
+    Null,
+    Flag(bool),
+    Number(f64),
+    Word(String),
+    Numbers(Vec<f64>),
+    Words(Vec<String>),
+    Object(BTreeMap<String, Param>),
+}
+
+/// The numbers that a parameter may take, and the key of the phrase that says so.
+pub struct Allowed(RangeInclusive<f64>, &'static str);
+
+pub const ANY: Allowed = Allowed(f64::MIN..=f64::MAX, "expected.number");
+pub const POSITIVE: Allowed = Allowed(f64::MIN_POSITIVE..=f64::MAX, "expected.positive");
+pub const POSITIVE_OR_INFINITE: Allowed =
+    Allowed(f64::MIN_POSITIVE..=f64::INFINITY, "expected.positive_or_infinite");
+pub const NON_NEGATIVE: Allowed = Allowed(0.0..=f64::MAX, "expected.non_negative");
+pub const FRACTION: Allowed = Allowed(0.0..=1.0, "expected.fraction");
+
+#[derive(Clone)]
+pub struct Params {
+    model: String,
+    given: BTreeMap<String, Param>,
+}
+
+impl Params {
+    pub fn new(model: &str, given: BTreeMap<String, Param>) -> Self {
+        Self { model: model.into(), given }
+    }
+
+    pub fn model(&self) -> &str {
+        &self.model
+    }
+
+    pub fn take(&mut self, name: &str) -> Option<Param> {
+        self.given.remove(name)
+    }
+
+    /// Takes the parameter only if it has this special value, such as `gamma: "auto"`.
+    pub fn take_if(&mut self, name: &str, value: Param) -> bool {
+        self.given.get(name) == Some(&value) && self.take(name).is_some()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.given.contains_key(name)
+    }
+
+    pub fn wrong(&self, name: &str, expected: Text) -> Text {
+        say!("error.parameter_value", model = self.model(), name = name, expected = expected)
+    }
+
+    pub fn number(&mut self, name: &str, default: f64, allowed: Allowed) -> Result<f64> {
+        match self.take(name) {
+            None => Ok(default),
+            Some(Param::Number(value)) if allowed.0.contains(&value) => Ok(value),
+            Some(_) => Err(self.wrong(name, say!(allowed.1))),
+        }
+    }
+
+    pub fn whole(
+        &mut self,
+        name: &str,
+        default: usize,
+        allowed: RangeInclusive<u32>,
+    ) -> Result<usize> {
+        let (least, most) = (*allowed.start(), *allowed.end());
+        match self.take(name) {
+            None => Ok(default),
+            Some(Param::Number(value))
+                if value.fract() == 0.0 && (least.into()..=most.into()).contains(&value) =>
+            {
+                Ok(value as usize)
+            }
+            Some(_) => Err(self
+                .wrong(name, say!("expected.whole", least = least as usize, most = most as usize))),
+        }
+    }
+
+    /// A whole number from one up.
+    pub fn count(&mut self, name: &str, default: usize) -> Result<usize> {
+        self.whole(name, default, 1..=u32::MAX)
+    }
+
+    pub fn flag(&mut self, name: &str, default: bool) -> Result<bool> {
+        match self.take(name) {
+            None => Ok(default),
+            Some(Param::Flag(value)) => Ok(value),
+            Some(_) => Err(self.wrong(name, say!("expected.flag"))),
+        }
+    }
+
+    /// One of the named options. The first is the default.
+    pub fn choice<T: Copy>(&mut self, name: &str, options: &[(&str, T)]) -> Result<T> {
+        let Some(given) = self.take(name) else { return Ok(options[0].1) };
+        let chosen =
+            options.iter().find(|(word, _)| matches!(&given, Param::Word(given) if given == word));
+        let expected =
+            || say!("expected.one_of", options = Text::list(options.iter().map(|(word, _)| *word)));
+        chosen.map(|(_, value)| *value).ok_or_else(|| self.wrong(name, expected()))
+    }
+
+    pub fn numbers(&mut self, name: &str) -> Result<Option<Vec<f64>>> {
+        match self.take(name) {
+            None | Some(Param::Null) => Ok(None),
+            Some(Param::Numbers(values)) => Ok(Some(values)),
+            Some(_) => Err(self.wrong(name, say!("expected.numbers"))),
+        }
+    }
+
+    /// `random_state`. Without one, the seed is 0, so that every fit can be repeated.
+    pub fn seed(&mut self) -> Result<u32> {
+        self.take_if("random_state", Param::Null);
+        Ok(self.whole("random_state", 0, 0..=u32::MAX)? as u32)
+    }
+
+    /// A nested model, written `{ name, params }`.
+    pub fn estimator(&mut self, name: &str) -> Result<Self> {
+        if let Some(Param::Object(mut nested)) = self.take(name)
+            && let Some(Param::Word(model)) = nested.remove("name")
+            && let Param::Object(given) =
+                nested.remove("params").unwrap_or(Param::Object(BTreeMap::new()))
+            && nested.is_empty()
+        {
+            return Ok(Self { model, given });
+        }
+        Err(self.wrong(name, say!("expected.estimator")))
+    }
+
+    /// Accepts scikit-learn options that are not implemented, at the one value that describes what happens here.
+    pub fn only(&mut self, settled: &[(&str, Param)]) -> Result<()> {
+        for (name, value) in settled {
+            let is_same = self.take(name).is_none_or(|given| given == *value);
+            ensure!(is_same, "error.parameter_fixed", model = self.model(), name = *name);
+        }
+        Ok(())
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        let names = Text::list(self.given.keys().map(String::as_str));
+        ensure!(
+            self.given.is_empty(),
+            "error.parameter_unknown",
+            model = self.model(),
+            names = names
+        );
+        Ok(())
+    }
+}
+
+impl From<&str> for Param {
+    fn from(word: &str) -> Self {
+        Self::Word(word.into())
+    }
+}

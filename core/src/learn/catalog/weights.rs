@@ -1,0 +1,41 @@
+//! `class_weight`, folded into the rows' own weights.
+
+use super::params::{Param, Params};
+use crate::learn::problem::Problem;
+use crate::say;
+use crate::text::Result;
+
+/// Each row's weight times its class's. `"balanced"` gives every class the same total.
+pub fn by_class(params: &mut Params, problem: Problem) -> Result<Option<Vec<f64>>> {
+    let given = match params.take("class_weight") {
+        None | Some(Param::Null) => return Ok(problem.weights.map(<[f64]>::to_vec)),
+        Some(given) => given,
+    };
+    let classes = problem.classes()?;
+    let wrong = || params.wrong("class_weight", say!("expected.class_weight"));
+    let mut of_class = vec![1.0; classes.count()];
+    match given {
+        Param::Word(word) if word == "balanced" => {
+            let share = problem.total_weight() / classes.count() as f64;
+            of_class = classes.weights.iter().map(|weight| share / weight).collect();
+        }
+        Param::Object(by_label) => {
+            for (label, weight) in by_label {
+                let class = classes.labels.iter().position(|&known| label.parse() == Ok(known));
+                let (Some(class), Param::Number(weight)) = (class, weight) else {
+                    return Err(wrong());
+                };
+                of_class[class] = weight;
+            }
+        }
+        _ => return Err(wrong()),
+    }
+    Ok(Some(
+        classes
+            .of_row
+            .iter()
+            .enumerate()
+            .map(|(row, &class)| problem.weight(row) * of_class[class])
+            .collect(),
+    ))
+}

@@ -1,0 +1,102 @@
+//! Rows of the kernel matrix, computed when first needed and kept while there is room.
+//!
+//! Entries are kept in single precision, as LIBSVM keeps them, which doubles the rows that fit.
+
+use super::kernel::{Kernel, LANES, Points};
+use crate::numeric::stats::sorted_by;
+
+pub type Group = [f32; LANES];
+
+#[derive(Clone, Default)]
+struct Row {
+    /// The leading entries: only as many as there were active points when it was last read.
+    groups: Vec<Group>,
+    swaps_applied: usize,
+    last_read: u64,
+}
+
+pub struct KernelCache {
+    kernel: Kernel,
+    points: Points,
+    rows: Vec<Row>,
+    /// Every reordering of the points so far. A row catches up only when it is read again.
+    swaps: Vec<(usize, usize)>,
+    groups_held: usize,
+    most_groups: usize,
+    clock: u64,
+    query: Vec<f64>,
+    fresh: Vec<[f64; LANES]>,
+}
+
+impl KernelCache {
+    pub fn new(kernel: Kernel, points: Points, count: usize, megabytes: f64) -> Self {
+        let groups_in_row = count.div_ceil(LANES);
+        Self {
+            kernel,
+            points,
+            rows: vec![Row::default(); count],
+            swaps: Vec::new(),
+            groups_held: 0,
+            most_groups: ((megabytes * 1_048_576.0) as usize / size_of::<Group>())
+                .max(4 * groups_in_row),
+            clock: 0,
+            query: Vec::new(),
+            fresh: vec![[0.0; LANES]; groups_in_row],
+        }
+    }
+
+    /// Makes the row's first `groups` groups ready for [`Self::row`]. The row loaded before it stays ready.
+    pub fn load(&mut self, index: usize, groups: usize) {
+        self.clock += 1;
+        let row = &mut self.rows[index];
+        row.last_read = self.clock;
+        for &(low, high) in &self.swaps[row.swaps_applied..] {
+            if high < row.groups.len() * LANES {
+                row.groups.as_flattened_mut().swap(low, high);
+            } else {
+                row.groups.truncate(low / LANES);
+                if row.groups.is_empty() {
+                    break;
+                }
+            }
+        }
+        row.swaps_applied = self.swaps.len();
+        let (known, capacity) = (row.groups.len(), row.groups.capacity());
+        if known < groups {
+            self.query.clear();
+            self.query.extend(self.points.get(index));
+            let fresh = &mut self.fresh[..groups - known];
+            self.points.similarities(self.kernel, &self.query, known, fresh);
+            row.groups.reserve_exact(fresh.len());
+            row.groups.extend(fresh.iter().map(|group| group.map(|value| value as f32)));
+            self.groups_held += row.groups.capacity() - capacity;
+            self.make_room();
+        }
+    }
+
+    pub fn row(&self, index: usize) -> &[Group] {
+        &self.rows[index].groups
+    }
+
+    pub fn swap(&mut self, low: usize, high: usize) {
+        self.points.swap(low, high);
+        self.rows.swap(low, high);
+        self.swaps.push((low, high));
+    }
+
+    /// Forgets the rows that have gone unread the longest.
+    fn make_room(&mut self) {
+        if self.groups_held <= self.most_groups {
+            return;
+        }
+        let held: Vec<usize> =
+            (0..self.rows.len()).filter(|&index| self.rows[index].groups.capacity() > 0).collect();
+        // A tenth at a time, so that the sort is rare.
+        for index in sorted_by(&held, |&index| self.rows[index].last_read as f64) {
+            if self.groups_held <= self.most_groups - self.most_groups / 10 {
+                break;
+            }
+            self.groups_held -= std::mem::take(&mut self.rows[index].groups).capacity();
+        }
+    }
+}

@@ -1,0 +1,22 @@
+// npm run bench -- [--only PATTERN] [--scale 10] [--seed 2] [--no-peers]
+import "./build.mjs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { referencePython } from "./lib/python.mjs";
+import { installPackages } from "./lib/setup.mjs";
+import { ROOT } from "./lib/shell.mjs";
+
+const { values } = parseArgs({
+  options: { only: { type: "string" }, scale: { type: "string" }, seed: { type: "string" }, "no-peers": { type: "boolean" } },
+});
+const only = new RegExp(values.only ?? "");
+const withPeers = !values["no-peers"];
+if (withPeers) installPackages(join(ROOT, "bench"));
+const python = withPeers ? referencePython() : undefined;
+if (withPeers && !python) console.log("Python was not found, so the native columns are empty.");
+
+console.log(`\n${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}\n`);
+const { benchTraining } = await import("../bench/training.mjs");
+await benchTraining({ python, withPeers, only, scale: Number(values.scale ?? 1), seed: Number(values.seed ?? 1) });
+await (await import("../bench/page.mjs")).benchPage(only);

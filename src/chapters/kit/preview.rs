@@ -1,0 +1,27 @@
+//! The thumbnail that a data set is picked by.
+
+use super::{Dataset, plane, scatter};
+use crate::scene::{Axis, Ink, Mark, Panel};
+use crate::text::Text;
+
+/// The points, over the simulation's truth where there is one, since that is what tells the sets apart.
+pub fn preview(data: &Dataset) -> Panel {
+    let mut panel = scatter::panel(data, Text::Empty);
+    let (has_classes, truth) = (!data.about.classes.is_empty(), data.about.truth.as_ref());
+    if has_classes && !data.about.is_plane {
+        panel.y = Axis::hidden([-0.5, 1.5]);
+    }
+    let regions = truth
+        .filter(|_| has_classes && data.about.is_plane)
+        .map(|truth| plane::true_leads(&panel, data, truth));
+    for (lead, class) in regions.iter().flatten().zip(&data.about.classes) {
+        panel.add(Mark::shade(lead.clone(), &[0.0], class.ink).opacity(0.45));
+    }
+    if regions.is_none() || data.rows.count() <= 100 {
+        scatter::add_points(&mut panel, data, &|row| data.point(row));
+    }
+    if let Some(truth) = truth.filter(|_| !data.about.is_plane && data.factors() == 1) {
+        panel.add(Mark::line(scatter::true_curve(&panel, data, truth), Ink::Series(4)).width(2.5));
+    }
+    panel
+}
