@@ -31,7 +31,7 @@ impl Axis {
         let (min, max) = match max - min {
             span if !span.is_finite() => (0.0, 1.0),
             _ if size < 1e-290 => (-1.0, 1.0),
-            span if span <= 1e-12 * size => (min - 0.5 * size, max + 0.5 * size),
+            span if span <= 1e-10 * size => (min - 0.5 * size, max + 0.5 * size),
             _ => (min, max),
         };
         Self { label, min, max, ticks: Ticks::Linear }

@@ -26,7 +26,7 @@ impl<M: Predictor> OneVsRest<M> {
         for one in classes.against_rest() {
             let is_one: Vec<f64> =
                 classes.of_row.iter().map(|&class| f64::from(class == one)).collect();
-            let fit = fit_one(Problem { y: &is_one, ..problem }).await?;
+            let fit = fit_one(problem.with_target(&is_one)).await?;
             models.push(fit.model);
             report.absorb(fit.report);
         }

@@ -1,7 +1,7 @@
 //! What a supervised method learns from, checked once before any fitting.
 
 use crate::numeric::vector::first_beyond;
-use crate::numeric::{Matrix, cells, row, stats};
+use crate::numeric::{Matrix, cells, stats};
 use crate::text::{Result, Text};
 use crate::{ensure, say};
 
@@ -13,6 +13,8 @@ const MOST_CLASSES: usize = 1000;
 #[derive(Clone, Copy)]
 pub struct Problem<'a> {
     pub x: &'a Matrix,
+    /// All of `x`, looked up once rather than for every row.
+    cells: &'a [f64],
     pub y: &'a [f64],
     pub weights: Option<&'a [f64]>,
 }
@@ -22,7 +24,7 @@ impl<'a> Problem<'a> {
         ensure!(!x.is_empty(), "error.empty_matrix");
         check_factors(x)?;
         check_vector("y", y, x.nrows())?;
-        Ok(Self { x, y, weights: None })
+        Ok(Self { x, cells: cells(x), y, weights: None })
     }
 
     pub fn weighted(self, weights: Option<&'a [f64]>) -> Result<Self> {
@@ -34,17 +36,23 @@ impl<'a> Problem<'a> {
         Ok(Self { weights, ..self })
     }
 
+    /// The same factors with another target, which is trusted.
+    pub fn with_target(self, y: &'a [f64]) -> Self {
+        Self { y, ..self }
+    }
+
     pub fn rows(&self) -> usize {
         self.x.nrows()
     }
 
+    #[inline]
     pub fn factors(&self) -> usize {
         self.x.ncols()
     }
 
     #[inline]
     pub fn row(&self, index: usize) -> &'a [f64] {
-        row(self.x, index)
+        &self.cells[index * self.factors()..][..self.factors()]
     }
 
     #[inline]

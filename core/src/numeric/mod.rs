@@ -1,6 +1,7 @@
 //! Arithmetic that knows no model: vectors, decompositions, statistics, random numbers, time slices.
 
 pub mod decompose;
+pub mod exponential;
 pub mod gram;
 pub mod random;
 pub mod slices;

@@ -10,7 +10,6 @@ use crate::learn::metrics::accuracy;
 use crate::learn::model::{Fit, Predictor};
 use crate::learn::problem::Problem;
 use crate::learn::svm::kernel::Kernel;
-use crate::learn::svm::smo::Smo;
 use crate::learn::svm::svc::{SupportVectorClassifier, Svc, duels};
 use crate::learn::validation::Split;
 use crate::numeric::{Matrix, pick, pick_rows, rows, stats};
@@ -20,9 +19,8 @@ use crate::simulate::stocks::Pattern;
 use crate::text::{Result, Text};
 
 const FOLDS: usize = 5;
-/// The map's values of C. Those of gamma are the first nine.
+/// The map's values of C. Those of gamma are the first few.
 const LADDER: [f64; 11] = [0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0];
-const GAMMAS: usize = 9;
 /// Half a cell of the map, as a ratio: 10^¼.
 const HALF_CELL: f64 = 1.778_279_410_038_923;
 
@@ -105,17 +103,23 @@ impl Task for Map {
     type Output = f64;
 
     fn job_count(&self) -> usize {
-        LADDER.len() * if self.family == Family::Linear { 1 } else { GAMMAS }
+        // Beyond a gamma of one, a polynomial only repeats itself at a higher C, and takes far longer.
+        let gammas = match self.family {
+            Family::Linear => 1,
+            Family::Polynomial(_) => 5,
+            Family::Gaussian => 9,
+        };
+        LADDER.len() * gammas
     }
 
     async fn run(&self, index: usize) -> f64 {
         let [c, gamma] = Self::cell(index);
-        let svc = Svc::new(c, Smo { max_iter: Some(50_000), ..solver(self.family.kernel(gamma)) });
+        let svc = Svc::new(c, solver(self.family.kernel(gamma)));
         let mut scores = Vec::new();
         for split in &self.folds {
             let [train, test] = split.apply(&self.x, &self.y, self.standardise);
-            let predicted = match svc.fit(Problem { x: &train.x, y: &train.y, weights: None }).await
-            {
+            let Ok(problem) = Problem::new(&train.x, &train.y) else { return f64::NAN };
+            let predicted = match svc.fit(problem).await {
                 Ok(fit) if fit.report.warnings.is_empty() => fit.model.predict(&test.x),
                 // An early fold of dated rows may have seen only one class, and can only predict that.
                 Err(_) if stats::distinct(&train.y).len() == 1 => vec![train.y[0]; test.y.len()],
@@ -184,16 +188,16 @@ fn narrowest_wins(model: &SupportVectorClassifier, grid: &Matrix) -> Vec<Field> 
 }
 
 fn with_map(mut scene: Scene, state: &State, scores: &[Option<f64>]) -> Scene {
-    let has_gamma = scores.len() > LADDER.len();
+    let rows = scores.len() / LADDER.len();
+    let has_gamma = rows > 1;
     let covering =
         |label: Text, [low, high]: [f64; 2]| Axis::log(label, [low / HALF_CELL, high * HALF_CELL]);
     let up = if has_gamma {
-        covering(say!("axis.gamma"), GAMMA_RANGE)
+        covering(say!("axis.gamma"), [LADDER[0], LADDER[rows - 1]])
     } else {
         Axis::hidden([0.0, 1.0])
     };
     let mut panel = Panel::new(say!("panel.map"), covering(say!("axis.c"), C_RANGE), up);
-    let rows = scores.len() / LADDER.len();
     let corner = |panel: &Panel, index: usize, inset: f64| {
         let up = ((index / LADDER.len()) as f64 + inset) / rows as f64;
         [

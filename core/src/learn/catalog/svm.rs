@@ -61,7 +61,7 @@ pub async fn svc(mut params: Params, problem: Problem<'_>) -> Result<Trained> {
         first = "break_ties",
         second = "decision_function_shape"
     );
-    let weights = weights::by_class(&mut params, problem)?;
+    let weights = weights::by_row(&mut params, problem)?;
     params.seed()?; // SMO draws nothing, so every seed gives the same fit.
     params.finish()?;
     let fit = settings.fit(problem.weighted(weights.as_deref())?).await?;
@@ -106,7 +106,7 @@ pub async fn linear_svc(mut params: Params, problem: Problem<'_>) -> Result<Trai
     let weights = weights::by_class(&mut params, problem)?;
     params.only(&[("penalty", "l2".into()), ("multi_class", "ovr".into())])?;
     params.finish()?;
-    let fit = settings.classify(problem.weighted(weights.as_deref())?).await?;
+    let fit = settings.classify(problem, weights.as_deref()).await?;
     Ok(Trained::new(fit, Model::LinearClassifier).with_iteration_count())
 }
 

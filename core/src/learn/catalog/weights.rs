@@ -5,10 +5,26 @@ use crate::learn::problem::Problem;
 use crate::say;
 use crate::text::Result;
 
-/// Each row's weight times its class's. `"balanced"` gives every class the same total.
+/// Each row's weight times its class's.
+pub fn by_row(params: &mut Params, problem: Problem) -> Result<Option<Vec<f64>>> {
+    let Some(of_class) = by_class(params, problem)? else {
+        return Ok(problem.weights.map(<[f64]>::to_vec));
+    };
+    Ok(Some(
+        problem
+            .classes()?
+            .of_row
+            .iter()
+            .enumerate()
+            .map(|(row, &class)| problem.weight(row) * of_class[class])
+            .collect(),
+    ))
+}
+
+/// Each class's weight. `"balanced"` gives every class the same total.
 pub fn by_class(params: &mut Params, problem: Problem) -> Result<Option<Vec<f64>>> {
     let given = match params.take("class_weight") {
-        None | Some(Param::Null) => return Ok(problem.weights.map(<[f64]>::to_vec)),
+        None | Some(Param::Null) => return Ok(None),
         Some(given) => given,
     };
     let classes = problem.classes()?;
@@ -30,12 +46,9 @@ pub fn by_class(params: &mut Params, problem: Problem) -> Result<Option<Vec<f64>
         }
         _ => return Err(wrong()),
     }
-    Ok(Some(
-        classes
-            .of_row
-            .iter()
-            .enumerate()
-            .map(|(row, &class)| problem.weight(row) * of_class[class])
-            .collect(),
-    ))
+    if of_class.iter().all(|weight| weight.is_finite() && *weight > 0.0) {
+        Ok(Some(of_class))
+    } else {
+        Err(wrong())
+    }
 }

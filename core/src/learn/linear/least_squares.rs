@@ -14,7 +14,7 @@ use crate::learn::model::{Fit, Predictor, Report};
 use crate::learn::problem::Problem;
 use crate::numeric::decompose::{Cholesky, Svd, orthonormal_basis, triangular_factor};
 use crate::numeric::slices::{Work, breathe};
-use crate::numeric::vector::{add_scaled, difference, dot};
+use crate::numeric::vector::{add_scaled, difference, dot, largest_magnitude};
 use crate::numeric::{Matrix, matrix_by_row, row, rows};
 use crate::say;
 use crate::text::Result;
@@ -115,7 +115,22 @@ impl LinearRegression {
             add_scaled(&mut coefficients, svd.u.column(k).dot(&reduced.column(factors)), step);
         }
         if rank < factors {
-            coefficients = shortest_equivalent(&coefficients, &svd.v_transposed, rank, &lengths);
+            // Between columns of wildly different size, the shorter answer can lose the fit to rounding.
+            // The one that is shortest on scaled columns then stands.
+            let shorter = shortest_equivalent(&coefficients, &svd.v_transposed, rank, &lengths);
+            let in_scaled_units = |values: &[f64]| -> Vec<f64> {
+                values.iter().zip(&lengths).map(|(value, length)| value * length).collect()
+            };
+            let (size, shift) = (
+                largest_magnitude(&in_scaled_units(&coefficients)),
+                in_scaled_units(&difference(&shorter, &coefficients)),
+            );
+            let keeps_fit = rows(&svd.v_transposed)
+                .take(rank)
+                .all(|direction| dot(direction, &shift).abs() <= 1e-10 * size);
+            if keeps_fit && largest_magnitude(&shift) <= 1e4 * size {
+                coefficients = shorter;
+            }
         }
         let inverse = (rank == factors).then(|| steps.t().dot(&steps));
         Ok(LeastSquares { line: centred.line(coefficients), rank, inverse })

@@ -83,8 +83,9 @@ impl<'a, L: RowLoss> LinearObjective<'a, L> {
         let width = problem.factors() + 1;
         let scores = &mut self.slopes[rows.start * outputs..rows.end * outputs];
         for (output, line) in at.chunks_exact(width).enumerate() {
-            for (score, row) in scores[output..].iter_mut().step_by(outputs).zip(rows.clone()) {
-                *score = dot(problem.row(row), line) + constant * line[width - 1];
+            let (coefficients, intercept) = (&line[..width - 1], constant * line[width - 1]);
+            for (scores, row) in scores.chunks_exact_mut(outputs).zip(rows.clone()) {
+                scores[output] = dot(coefficients, problem.row(row)) + intercept;
             }
         }
         let mut losses = [0.0; BLOCK_ROWS];
@@ -141,6 +142,16 @@ impl<L: RowLoss> Objective for LinearObjective<'_, L> {
                 * (sign * stride as f64);
             for (down, across) in [(a * width, b * width), (b * width, a * width)] {
                 hessian.slice_mut(s![down..down + width, across..across + width]).assign(&block);
+            }
+        }
+        // Several scores compete, so raising them all alike changes nothing and the Hessian is singular.
+        // The gradient never points that way, and curvature added along it leaves the step as it was.
+        if self.loss.outputs() > 1 {
+            let diagonal = hessian.diag().to_vec();
+            for (i, j) in (0..self.size())
+                .flat_map(|i| (i % width..self.size()).step_by(width).map(move |j| (i, j)))
+            {
+                hessian[[i, j]] += diagonal[i % width];
             }
         }
         hessian.diag_mut().iter_mut().enumerate().for_each(|(j, cell)| *cell += self.penalty_on(j));

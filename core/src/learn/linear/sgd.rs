@@ -28,7 +28,7 @@ impl Loss {
     /// The loss, and its slope, at `error` = prediction − target.
     #[inline]
     pub fn at(self, error: f64, epsilon: f64) -> (f64, f64) {
-        let beyond = (error.abs() - epsilon).max(0.0);
+        let beyond = (error.abs() - epsilon).clamp(0.0, f64::INFINITY);
         match self {
             Self::Huber if beyond > 0.0 => {
                 (epsilon * (beyond + 0.5 * epsilon), epsilon.copysign(error))
@@ -143,7 +143,7 @@ impl SgdRegressor {
                 objective += l1 * beta.iter().map(|b| b.abs()).sum::<f64>();
             }
             let step = -rate * slope.clamp(-STEEPEST_SLOPE, STEEPEST_SLOPE) * problem.weight(index);
-            let decay = (1.0 - rate * l2).max(0.0);
+            let decay = (1.0 - rate * l2).clamp(0.0, 1.0);
             beta.iter_mut().zip(x).for_each(|(b, x)| *b = decay * *b + step * x);
             if self.fit_intercept {
                 run.line.intercept += step;

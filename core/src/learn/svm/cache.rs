@@ -48,30 +48,59 @@ impl KernelCache {
     /// Makes the row's first `groups` groups ready for [`Self::row`]. The row loaded before it stays ready.
     pub fn load(&mut self, index: usize, groups: usize) {
         self.clock += 1;
+        self.rows[index].last_read = self.clock;
+        let known = self.catch_up(index);
+        if known < groups {
+            self.compute(index, known..groups);
+            let row = &mut self.rows[index].groups;
+            self.groups_held -= row.capacity();
+            row.reserve_exact(groups - known);
+            row.extend(
+                self.fresh[..groups - known].iter().map(|group| group.map(|value| value as f32)),
+            );
+            self.groups_held += row.capacity();
+            self.make_room();
+        }
+    }
+
+    /// Adds a multiple of the row's entries from `first` on. What it has to compute is not kept, as it is needed once.
+    pub fn add_row(&mut self, index: usize, scale: f64, first: usize, sums: &mut [f64]) {
+        let known = self.catch_up(index).max(first / LANES);
+        self.compute(index, known..(first + sums.len()).div_ceil(LANES));
+        let kept = self.rows[index].groups.as_flattened().get(first..).unwrap_or(&[]);
+        let (head, tail) = sums.split_at_mut(kept.len().min(sums.len()));
+        head.iter_mut().zip(kept).for_each(|(sum, &entry)| *sum += scale * f64::from(entry));
+        let fresh = &self.fresh.as_flattened()[first.saturating_sub(known * LANES)..];
+        tail.iter_mut()
+            .zip(fresh)
+            .for_each(|(sum, &entry)| *sum += scale * f64::from(entry as f32));
+    }
+
+    /// Applies the swaps that the row has missed, and returns how many of its groups are known.
+    fn catch_up(&mut self, index: usize) -> usize {
         let row = &mut self.rows[index];
-        row.last_read = self.clock;
         for &(low, high) in &self.swaps[row.swaps_applied..] {
-            if high < row.groups.len() * LANES {
+            if row.groups.is_empty() {
+                break;
+            } else if high < row.groups.len() * LANES {
                 row.groups.as_flattened_mut().swap(low, high);
             } else {
                 row.groups.truncate(low / LANES);
-                if row.groups.is_empty() {
-                    break;
-                }
             }
         }
         row.swaps_applied = self.swaps.len();
-        let (known, capacity) = (row.groups.len(), row.groups.capacity());
-        if known < groups {
-            self.query.clear();
-            self.query.extend(self.points.get(index));
-            let fresh = &mut self.fresh[..groups - known];
-            self.points.similarities(self.kernel, &self.query, known, fresh);
-            row.groups.reserve_exact(fresh.len());
-            row.groups.extend(fresh.iter().map(|group| group.map(|value| value as f32)));
-            self.groups_held += row.groups.capacity() - capacity;
-            self.make_room();
-        }
+        row.groups.len()
+    }
+
+    fn compute(&mut self, index: usize, groups: std::ops::Range<usize>) {
+        self.query.clear();
+        self.query.extend(self.points.get(index));
+        self.points.similarities(
+            self.kernel,
+            &self.query,
+            groups.start,
+            &mut self.fresh[..groups.len()],
+        );
     }
 
     pub fn row(&self, index: usize) -> &[Group] {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use wide::f64x8;
 
+use crate::numeric::exponential::decay;
 use crate::numeric::vector::dot;
 use crate::numeric::{Matrix, cells, stats};
 
@@ -40,7 +41,7 @@ impl Kernel {
                 let base = raw * gamma + coef0;
                 (0..degree).fold(f64x8::ONE, |power, _| power * base)
             }
-            Self::Gaussian { gamma } => (raw * -gamma).exp(),
+            Self::Gaussian { gamma } => decay(raw * -gamma),
             Self::Sigmoid { gamma, coef0 } => (raw * gamma + coef0).tanh(),
         }
     }

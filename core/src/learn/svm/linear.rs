@@ -45,11 +45,28 @@ impl RowLoss for FreeRanges {
 }
 
 impl LinearSvm {
-    /// Several classes are fitted one against the rest.
-    pub async fn classify(&self, problem: Problem<'_>) -> Result<Fit<LinearClassifier>> {
+    /// Several classes are fitted one against the rest. As in LIBLINEAR, a class's weight then counts only in its own model.
+    pub async fn classify(
+        &self,
+        problem: Problem<'_>,
+        class_weights: Option<&[f64]>,
+    ) -> Result<Fit<LinearClassifier>> {
         let classes = problem.classes()?;
         let (mut lines, mut report) = (Vec::new(), Report::default());
         for one in classes.against_rest() {
+            let of_class = |class: usize| {
+                class_weights
+                    .filter(|_| class == one || classes.count() == 2)
+                    .map_or(1.0, |weights| weights[class])
+            };
+            let weights: Vec<f64> = classes
+                .of_row
+                .iter()
+                .enumerate()
+                .map(|(row, &class)| problem.weight(row) * of_class(class))
+                .collect();
+            let mut problem = problem;
+            problem.weights = Some(&weights);
             let range = |&class: &usize| {
                 if class == one { [1.0, f64::INFINITY] } else { [f64::NEG_INFINITY, -1.0] }
             };
@@ -175,7 +192,9 @@ impl<'a> Dual<'a> {
             }
             let pull =
                 if row.weight > 0.0 || (row.weight == 0.0 && best > 0.0) { up } else { down };
-            violation = violation.max(pull.abs());
+            if pull.abs() > violation {
+                violation = pull.abs();
+            }
             row.weight = best;
             add_scaled(&mut self.line.coefficients, change, x);
             self.line.intercept += change * self.intercept_gain;

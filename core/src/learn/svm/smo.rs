@@ -114,7 +114,8 @@ struct Unknown {
     /// Where it stood before shrinking reordered the points.
     position: usize,
     weight: f64,
-    target: f64,
+    /// Its weight and residual when every residual was last up to date.
+    checked: (f64, f64),
     low: f64,
     high: f64,
 }
@@ -152,7 +153,7 @@ impl State {
         let unknown = |(position, v): (usize, &Variable)| Unknown {
             position,
             weight: 0.0,
-            target: v.target,
+            checked: (0.0, v.target),
             low: v.bound.min(0.0),
             high: v.bound.max(0.0),
         };
@@ -301,24 +302,23 @@ impl State {
             return;
         }
         for t in first..count {
-            self.residual[t] = self.unknowns[t].target;
+            self.residual[t] = self.unknowns[t].checked.1;
             self.set_weight(t, self.unknowns[t].weight);
         }
         self.active = count;
         for source in 0..count {
-            let weight = self.unknowns[source].weight;
-            if weight != 0.0 {
-                self.cache.load(source, self.active_groups());
-                let similarities = &self.cache.row(source).as_flattened()[first..count];
-                self.residual[first..]
-                    .iter_mut()
-                    .zip(similarities)
-                    .for_each(|(r, &k)| *r -= weight * f64::from(k));
+            let change = self.unknowns[source].weight - self.unknowns[source].checked.0;
+            if change != 0.0 {
+                self.cache.add_row(source, -change, first, &mut self.residual[first..count]);
             }
             if source % 64 == 63 {
                 breathe().await;
             }
         }
+        self.unknowns
+            .iter_mut()
+            .zip(&self.residual)
+            .for_each(|(unknown, &residual)| unknown.checked = (unknown.weight, residual));
     }
 
     /// At the optimum, every weight strictly between its bounds has the intercept as its residual.

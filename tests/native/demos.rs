@@ -1,0 +1,179 @@
+//! The figures' numbers against outside references, and how figures treat a reader's table.
+
+use alphaglass::chapters::runtime::Frame;
+use alphaglass::scene::{MOST_DRAWN, csv};
+use approx::assert_relative_eq;
+
+use crate::harness::{ROOT, english, keys, readout, reference, show, upload, words};
+
+pub fn table(header: &str, rows: usize, row: impl Fn(usize) -> String) -> String {
+    [header.to_string()].into_iter().chain((0..rows).map(row)).collect::<Vec<_>>().join("\n")
+}
+
+/// Numbers that look random and need no generator.
+pub fn scattered(row: usize, column: usize) -> f64 {
+    (((row * row + 7 * row + 1) * (column * 131 + 977)) % 1009) as f64 / 100.0
+}
+
+fn chosen(frame: &Frame, role: &str) -> Vec<String> {
+    let picker = frame.pickers.iter().find(|picker| picker.id == role).unwrap();
+    picker
+        .options
+        .iter()
+        .filter(|(column, _)| picker.chosen.contains(column))
+        .map(|(_, name)| english(name))
+        .collect()
+}
+
+#[test]
+fn figures_agree_with_scikit_learn_and_statsmodels() {
+    for case in reference("demos").as_array().unwrap() {
+        let (scene, tolerance) =
+            (show(case["link"].as_str().unwrap()), case["tolerance"].as_f64().unwrap());
+        for (id, expected) in case["readouts"].as_object().unwrap() {
+            assert_relative_eq!(
+                readout(&scene, id),
+                expected.as_f64().unwrap(),
+                max_relative = tolerance
+            );
+        }
+        for (row, expected) in case["table"].as_array().into_iter().flatten().enumerate() {
+            for (cell, expected) in
+                scene.tables[0].rows[row][1..].iter().zip(expected.as_array().unwrap())
+            {
+                assert_relative_eq!(
+                    cell.value().unwrap(),
+                    expected.as_f64().unwrap(),
+                    max_relative = tolerance
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn roles_are_guessed_and_can_be_changed() {
+    let penguins = std::fs::read(format!("{ROOT}/samples/penguins.csv")).unwrap();
+    let frame = upload("svm/kernels", &penguins).unwrap();
+    assert_eq!(chosen(&frame, "target"), ["species"]);
+    assert_eq!(
+        [chosen(&frame, "across"), chosen(&frame, "up")],
+        [["bill_length_mm"], ["bill_depth_mm"]]
+    );
+    assert_eq!(readout(&frame.scene, "rows"), 342.0);
+    assert!(
+        readout(&frame.scene, "test_accuracy") > 0.9
+            && keys(&frame.scene.notices).contains(&"notice.incomplete_rows")
+    );
+
+    let frame = upload("svm/margin?target=6&factors=3,4,5&across=5", &penguins).unwrap();
+    assert_eq!(
+        (chosen(&frame, "target"), readout(&frame.scene, "rows")),
+        (vec!["sex".into()], 333.0)
+    );
+    assert_eq!(english(&frame.scene.panels[0].x.label), "body_mass_g");
+
+    let longley = upload(
+        "regression/least-squares",
+        std::fs::read(format!("{ROOT}/samples/longley.csv")).unwrap(),
+    )
+    .unwrap();
+    assert_eq!(longley.scene.tables, show("regression/least-squares?dataset=longley").tables);
+}
+
+#[test]
+fn identifiers_and_other_outcomes_are_not_factors() {
+    let row = |row| {
+        format!(
+            "{row},{},{},{},{},{},7",
+            600_000 + row,
+            scattered(row, 0),
+            scattered(row, 1),
+            scattered(row, 2),
+            scattered(row, 3)
+        )
+    };
+    let frame = upload(
+        "regression/least-squares",
+        table(",code,pe,fwd_return_12m,roe,next_return,flag", 30, row),
+    )
+    .unwrap();
+    assert_eq!(
+        (chosen(&frame, "target"), chosen(&frame, "factors")),
+        (vec!["next_return".into()], vec!["pe".into(), "roe".into()])
+    );
+    assert!(
+        ["notice.constant_columns", "notice.outcome_columns"]
+            .iter()
+            .all(|key| keys(&frame.scene.notices).contains(key))
+    );
+}
+
+#[test]
+fn dated_rows_are_split_by_time_and_later_ones_shape_nothing() {
+    // Newest first, two rows a date. Dates from the 22nd on are held out.
+    let file = |late_scale: f64| {
+        table("date,a,b,ret", 60, |row| {
+            let scale = if row < 18 { late_scale } else { 1.0 };
+            format!(
+                "2021-03-{:02},{},{},{}",
+                30 - row / 2,
+                scale * scattered(row, 0),
+                scale * scattered(row, 1),
+                scale * scattered(row, 2)
+            )
+        })
+    };
+    for (demo, trained) in [
+        ("svm/kernels", "train_accuracy support_vectors best_cv_accuracy"),
+        ("svm/tube", "train_mse half_width"),
+        ("logit/multiclass", "train_accuracy"),
+    ] {
+        let [plain, rewritten] = [1.0, -30.0].map(|scale| upload(demo, file(scale)).unwrap().scene);
+        assert!(
+            plain
+                .notices
+                .iter()
+                .any(|notice| english(notice) == "The latest 18 rows by date are held out.")
+        );
+        trained
+            .split(' ')
+            .for_each(|id| assert_eq!(readout(&plain, id), readout(&rewritten, id), "{demo} {id}"));
+    }
+}
+
+#[test]
+fn a_long_table_is_sampled_or_thinned_and_says_so() {
+    let rows = 6 * MOST_DRAWN;
+    let file = table("x,y", rows, |row| format!("{},{}", scattered(row, 0), scattered(row, 1)));
+    let sampled = upload("svm/tube", &file).unwrap().scene;
+    assert!(
+        readout(&sampled, "rows") == 1000.0 && keys(&sampled.notices).contains(&"notice.sampled")
+    );
+
+    let mut whole = upload("regression/least-squares", &file).unwrap().scene;
+    let lines = |scene: &_| {
+        csv::export(scene, &[], words("en", "")).iter().filter(|&&byte| byte == b'\n').count()
+    };
+    assert!(lines(&whole) > 2 * rows);
+    whole.thin();
+    assert!(
+        lines(&whole) < rows
+            && readout(&whole, "rows") == rows as f64
+            && keys(&whole.notices).contains(&"notice.thinned")
+    );
+}
+
+#[test]
+fn ranked_words_keep_their_order() {
+    let file = table("a,b,grade", 60, |row| {
+        format!(
+            "{},{},{}",
+            scattered(row, 0),
+            scattered(row, 1),
+            ["High", "Low", "Medium"][row % 3]
+        )
+    });
+    let scene = upload("logit/multiclass?method=ordered", file).unwrap().scene;
+    assert!(scene.notices.iter().any(|notice| english(notice).contains("Low, Medium, High")));
+}

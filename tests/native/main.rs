@@ -1,0 +1,14 @@
+//! The tests that need no browser. They are one program, so that the crate is linked once.
+
+#![allow(clippy::unwrap_used)]
+
+mod bad_input;
+mod demos;
+mod harness;
+mod lessons;
+mod links;
+mod methods;
+mod pictures;
+mod sweep;
+mod tables;
+mod words;

@@ -1,0 +1,24 @@
+"""Writes the reference values that the tests compare against. Run it with `npm run reference`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import demo_cases
+import linear_cases
+import svm_cases
+from cases import DATA
+
+HERE = Path(__file__).parent
+
+
+def write(name: str, items: list[Any]) -> None:
+    """One item a line, so that a change shows plainly."""
+    lines = ",\n".join(json.dumps(item, separators=(",", ":")) for item in items)
+    (HERE / f"{name}.json").write_text(f"[\n{lines}\n]\n")
+
+
+write("data", [{"name": name, "x": rows.x.tolist(), "y": rows.y.tolist(), "queries": rows.queries.tolist()} for name, rows in DATA.items()])
+write("models", [*linear_cases.regression(), *linear_cases.curves(), *linear_cases.logit(), *svm_cases.kernel_machines(), *svm_cases.linear_machines()])
+write("demos", list(demo_cases.demos()))
+write("folds", [demo_cases.folds()])
