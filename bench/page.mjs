@@ -16,11 +16,21 @@ const MOVES = 40;
 function instrument() {
   const log = { firstPaint: 0, since: 0, answers: /** @type {number[]} */ ([]), longest: 0 };
   Object.assign(globalThis, { log });
-  for (const name of ["pointermove", "input"]) addEventListener(name, () => { log.since = performance.now(); }, true);
-  addEventListener("painted", () => { log.firstPaint ||= performance.now(); });
+  for (const name of ["pointermove", "input"])
+    addEventListener(
+      name,
+      () => {
+        log.since = performance.now();
+      },
+      true,
+    );
+  addEventListener("painted", () => {
+    log.firstPaint ||= performance.now();
+  });
   // `change` fires as soon as a new state's first picture is on the canvas.
   addEventListener("change", (event) => {
-    if (event.target instanceof Element && event.target.localName === "alphaglass-demo") log.answers.push(performance.now() - log.since);
+    if (event.target instanceof Element && event.target.localName === "alphaglass-demo")
+      log.answers.push(performance.now() - log.since);
   });
   new PerformanceObserver((tasks) => {
     for (const task of tasks.getEntries()) log.longest = Math.max(log.longest, task.duration);
@@ -47,7 +57,12 @@ async function findGrip(page, canvas) {
     for (let across = 0.1; across < 0.95; across += 0.012) {
       const [x, y] = [box.x + across * box.width, box.y + down * box.height];
       await page.mouse.move(x, y);
-      if (await canvas.evaluate((element) => element.style.cursor === "grab" && !element.parentElement?.querySelector(".tip[hidden]"))) return [x, y];
+      if (
+        await canvas.evaluate(
+          (element) => element.style.cursor === "grab" && !element.parentElement?.querySelector(".tip[hidden]"),
+        )
+      )
+        return [x, y];
     }
   }
   return undefined;
@@ -58,13 +73,19 @@ async function timeDemo(page, demo) {
   await page.addInitScript(instrument);
   await page.goto(`${BOOK}#/${demo}`);
   const figure = page.locator(`[demo="${demo}"]`);
-  await page.evaluate("Promise.all([...document.querySelectorAll('alphaglass-demo')].map((element) => element.settled))");
+  await page.evaluate(
+    "Promise.all([...document.querySelectorAll('alphaglass-demo')].map((element) => element.settled))",
+  );
   await page.waitForTimeout(300);
   await page.evaluate("log.longest = 0");
 
   const grip = await findGrip(page, figure.locator(".picture"));
   await page.mouse.down();
-  const drags = grip ? await timeMoves(page, (index) => page.mouse.move(grip[0] + 30 * Math.sin(0.7 * index + 0.5), grip[1] + 25 * Math.cos(0.7 * index))) : [];
+  const drags = grip
+    ? await timeMoves(page, (index) =>
+        page.mouse.move(grip[0] + 30 * Math.sin(0.7 * index + 0.5), grip[1] + 25 * Math.cos(0.7 * index)),
+      )
+    : [];
   await page.mouse.up();
   await figure.evaluate((element) => Reflect.get(element, "settled"));
 
@@ -72,8 +93,15 @@ async function timeDemo(page, demo) {
   const stops = Number(await slider.getAttribute("max"));
   const start = Number(await slider.inputValue());
   // A stride that visits the slider's whole range and never repeats a value straight away.
-  const slides = await timeMoves(page, (index) => slider.fill(String((start + (index + 1) * Math.ceil(0.37 * stops)) % (stops + 1))));
-  return { firstPaint: await page.evaluate("log.firstPaint"), drags, slides, longest: await page.evaluate("log.longest") };
+  const slides = await timeMoves(page, (index) =>
+    slider.fill(String((start + (index + 1) * Math.ceil(0.37 * stops)) % (stops + 1))),
+  );
+  return {
+    firstPaint: await page.evaluate("log.firstPaint"),
+    drags,
+    slides,
+    longest: await page.evaluate("log.longest"),
+  };
 }
 
 /** @type {(only: RegExp) => Promise<void>} */
@@ -90,13 +118,25 @@ export async function benchPage(only) {
     const { firstPaint, drags, slides, longest } = await timeDemo(page, demo);
     await page.close();
     /** @type {(times: number[]) => string} */
-    const summary = (times) => (times.length > 0 ? `${median(times).toFixed(1)} / ${quantile(times, 1).toFixed(0)}` : "");
-    rows.push([`\`${demo}\``, firstPaint.toFixed(0), summary(drags), summary(slides), longest ? longest.toFixed(0) : "none"]);
+    const summary = (times) =>
+      times.length > 0 ? `${median(times).toFixed(1)} / ${quantile(times, 1).toFixed(0)}` : "";
+    rows.push([
+      `\`${demo}\``,
+      firstPaint.toFixed(0),
+      summary(drags),
+      summary(slides),
+      longest ? longest.toFixed(0) : "none",
+    ]);
   }
   console.log(`Chromium ${browser.version()}\n`);
   await browser.close();
-  printTable(["demo", "disk to first figure, ms", "drag, median / worst ms", "slider, median / worst ms", "task over 50 ms"], rows);
+  printTable(
+    ["demo", "disk to first figure, ms", "drag, median / worst ms", "slider, median / worst ms", "task over 50 ms"],
+    rows,
+  );
   /** @type {(file: string) => Buffer} */
   const read = (file) => readFileSync(join(ROOT, "pkg", file));
-  console.log(`embed.js gzipped: ${Math.round(gzipSync(read("embed.js")).length / 1000)} kB. alphaglass.html: ${Math.round(read("alphaglass.html").length / 1000)} kB.`);
+  console.log(
+    `embed.js gzipped: ${Math.round(gzipSync(read("embed.js")).length / 1000)} kB. alphaglass.html: ${Math.round(read("alphaglass.html").length / 1000)} kB.`,
+  );
 }

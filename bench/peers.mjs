@@ -18,7 +18,13 @@ const libsvm = (type) => ({
     const SVM = await require("libsvm-js/wasm");
     Object.assign(globalThis, { fetch });
     return (x, y) => {
-      const svm = new SVM({ type: SVM.SVM_TYPES[type], kernel: SVM.KERNEL_TYPES.RBF, gamma: 1 / (x[0]?.length ?? 1), cacheSize: 200, quiet: true });
+      const svm = new SVM({
+        type: SVM.SVM_TYPES[type],
+        kernel: SVM.KERNEL_TYPES.RBF,
+        gamma: 1 / (x[0]?.length ?? 1),
+        cacheSize: 200,
+        quiet: true,
+      });
       svm.train(x, y);
       return (rows) => svm.predict(rows);
     };
@@ -32,7 +38,11 @@ export const PEERS = {
     async load() {
       const Regression = require("ml-regression-multivariate-linear");
       return (x, y) => {
-        const model = new Regression(x, y.map((value) => [value]), { statistics: false });
+        const model = new Regression(
+          x,
+          y.map((value) => [value]),
+          { statistics: false },
+        );
         return (rows) => model.predict(rows).flat();
       };
     },

@@ -1,5 +1,6 @@
 /** @type {(values: number[], share: number) => number} */
-export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.round(share * (values.length - 1))] ?? Number.NaN;
+export const quantile = (values, share) =>
+  values.toSorted((a, b) => a - b)[Math.round(share * (values.length - 1))] ?? Number.NaN;
 
 /** @type {(values: number[]) => number} */
 export const median = (values) => quantile(values, 0.5);

@@ -34,10 +34,15 @@ function time(train, predict) {
 /** @type {(python: string, workload: Workload, data: Data) => Timing} */
 function timeNative(python, workload, { train, test }) {
   const folder = mkdtempSync(join(tmpdir(), "alphaglass-"));
-  for (const [name, values] of Object.entries({ x: train.X.data, y: train.y, test_x: test.X.data })) writeFileSync(join(folder, name), values);
+  for (const [name, values] of Object.entries({ x: train.X.data, y: train.y, test_x: test.X.data }))
+    writeFileSync(join(folder, name), values);
   // Settings that pin OpenBLAS to an older processor would flatter us.
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("OPENBLAS_")));
-  const answer = output(python, [join(ROOT, "bench", "native.py"), JSON.stringify({ ...workload, folder, runs: RUNS, patience: PATIENCE })], { env });
+  const answer = output(
+    python,
+    [join(ROOT, "bench", "native.py"), JSON.stringify({ ...workload, folder, runs: RUNS, patience: PATIENCE })],
+    { env },
+  );
   rmSync(folder, { recursive: true });
   return JSON.parse(answer);
 }
@@ -46,9 +51,14 @@ function timeNative(python, workload, { train, test }) {
 async function timePeer({ model }, { train, test }) {
   const trainPeer = await PEERS[model]?.load();
   if (!trainPeer) return undefined;
-  const [x = [], testX = []] = [train.X, test.X].map(({ data, rows, cols }) => Array.from({ length: rows }, (_, row) => [...data.subarray(row * cols, (row + 1) * cols)]));
+  const [x = [], testX = []] = [train.X, test.X].map(({ data, rows, cols }) =>
+    Array.from({ length: rows }, (_, row) => [...data.subarray(row * cols, (row + 1) * cols)]),
+  );
   const y = [...train.y];
-  return time(() => trainPeer(x, y), (predict) => predict(testX));
+  return time(
+    () => trainPeer(x, y),
+    (predict) => predict(testX),
+  );
 }
 
 /** @type {(options: { python?: string, withPeers: boolean, only: RegExp, scale: number, seed: number }) => Promise<void>} */
@@ -59,19 +69,39 @@ export async function benchTraining({ python, withPeers, only, scale, seed }) {
   for (const usual of WORKLOADS.filter(({ model }) => only.test(model))) {
     const workload = { ...usual, rows: Math.round(usual.rows * scale) };
     const data = makeData(workload, seed);
-    const ours = time(() => fit(workload.model, data.train.X, data.train.y, workload.params), (model) => model.predict(data.test.X));
+    const ours = time(
+      () => fit(workload.model, data.train.X, data.train.y, workload.params),
+      (model) => model.predict(data.test.X),
+    );
     const native = python ? timeNative(python, workload, data) : undefined;
     const peer = withPeers ? await timePeer(workload, data) : undefined;
     /** @type {(timing: Timing | undefined, name?: string) => string[]} */
-    const beside = (timing, name = "") => (timing ? [`${name} ${timing.ms.toFixed(1)}`.trim(), `${(timing.ms / ours.ms).toFixed(1)}×`] : ["", ""]);
-    const scores = [ours, native, peer].flatMap((timing) => (timing ? score(workload, data.test.y, timing.predicted).toFixed(3) : []));
+    const beside = (timing, name = "") =>
+      timing ? [`${name} ${timing.ms.toFixed(1)}`.trim(), `${(timing.ms / ours.ms).toFixed(1)}×`] : ["", ""];
+    const scores = [ours, native, peer].flatMap((timing) =>
+      timing ? score(workload, data.test.y, timing.predicted).toFixed(3) : [],
+    );
     const name = [workload.model, workload.note].filter(Boolean).join(", ");
-    rows.push([workload.isHeadline ? `**${name}**` : name, `${workload.rows.toLocaleString("en")} × ${workload.cols}`, ours.ms.toFixed(1), ...beside(native), ...beside(peer, PEERS[workload.model]?.name), scores.join(" / ")]);
+    rows.push([
+      workload.isHeadline ? `**${name}**` : name,
+      `${workload.rows.toLocaleString("en")} × ${workload.cols}`,
+      ours.ms.toFixed(1),
+      ...beside(native),
+      ...beside(peer, PEERS[workload.model]?.name),
+      scores.join(" / "),
+    ]);
     if (native && workload.isHeadline) headlineRatios.push(native.ms / ours.ms);
   }
-  printTable(["model", "rows × columns", "ours, ms", "native, ms", "ratio", "browser library, ms", "ratio", "held-out scores"], rows);
+  printTable(
+    ["model", "rows × columns", "ours, ms", "native, ms", "ratio", "browser library, ms", "ratio", "held-out scores"],
+    rows,
+  );
   if (headlineRatios.length > 0) {
-    const geometricMean = Math.exp(headlineRatios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / headlineRatios.length);
-    console.log(`Geometric mean against native over the ${headlineRatios.length} workloads in bold: ${geometricMean.toFixed(2)}×\n`);
+    const geometricMean = Math.exp(
+      headlineRatios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / headlineRatios.length,
+    );
+    console.log(
+      `Geometric mean against native over the ${headlineRatios.length} workloads in bold: ${geometricMean.toFixed(2)}×\n`,
+    );
   }
 }

@@ -64,10 +64,16 @@ export function makeData({ rows, cols, classes }, seed) {
     return Math.tanh(1.5 * a) - 0.6 * b + 0.5 * c * d + 0.4 * Math.abs(e) + 0.7 * normal();
   });
   const sorted = signal.toSorted();
-  const cuts = Array.from({ length: Math.max(0, classes - 1) }, (_, rank) => sorted[Math.floor((all * (rank + 1)) / classes)] ?? 0);
+  const cuts = Array.from(
+    { length: Math.max(0, classes - 1) },
+    (_, rank) => sorted[Math.floor((all * (rank + 1)) / classes)] ?? 0,
+  );
   const y = classes ? signal.map((value) => cuts.filter((cut) => value >= cut).length) : signal;
   /** @type {(from: number, to: number) => Rows} */
-  const part = (from, to) => ({ X: { data: data.slice(from * cols, to * cols), rows: to - from, cols }, y: y.slice(from, to) });
+  const part = (from, to) => ({
+    X: { data: data.slice(from * cols, to * cols), rows: to - from, cols },
+    y: y.slice(from, to),
+  });
   return { train: part(0, rows), test: part(rows, all) };
 }
 
@@ -77,7 +83,8 @@ export function makeData({ rows, cols, classes }, seed) {
  */
 export function score({ classes }, actual, predicted) {
   /** @type {(measure: (value: number, guess: number) => number) => number} */
-  const mean = (measure) => actual.reduce((sum, value, row) => sum + measure(value, predicted[row] ?? Number.NaN), 0) / actual.length;
+  const mean = (measure) =>
+    actual.reduce((sum, value, row) => sum + measure(value, predicted[row] ?? Number.NaN), 0) / actual.length;
   if (classes) return mean((value, guess) => Number(value === guess));
   const centre = mean((value) => value);
   return 1 - mean((value, guess) => (value - guess) ** 2) / mean((value) => (value - centre) ** 2);

@@ -8,7 +8,12 @@ import { installPackages } from "./lib/setup.mjs";
 import { ROOT } from "./lib/shell.mjs";
 
 const { values } = parseArgs({
-  options: { only: { type: "string" }, scale: { type: "string" }, seed: { type: "string" }, "no-peers": { type: "boolean" } },
+  options: {
+    only: { type: "string" },
+    scale: { type: "string" },
+    seed: { type: "string" },
+    "no-peers": { type: "boolean" },
+  },
 });
 const only = new RegExp(values.only ?? "");
 const withPeers = !values["no-peers"];

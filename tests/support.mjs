@@ -1,12 +1,17 @@
 import assert from "node:assert/strict";
 
 /** NIST's certified intercept and coefficients (Statistical Reference Datasets, Longley). */
-export const LONGLEY = [-3482258.63459582, 15.0618722713733, -0.035819179292591, -2.02022980381683, -1.03322686717359, -0.0511041056535807, 1829.15146461355];
+export const LONGLEY = [
+  -3482258.63459582, 15.0618722713733, -0.035819179292591, -2.02022980381683, -1.03322686717359, -0.0511041056535807,
+  1829.15146461355,
+];
 
 export function toRows(value) {
   if (typeof value === "number") return value;
   if (!value.data) return [...value];
-  return Array.from({ length: value.rows }, (_, row) => [...value.data.subarray(row * value.cols, (row + 1) * value.cols)]);
+  return Array.from({ length: value.rows }, (_, row) => [
+    ...value.data.subarray(row * value.cols, (row + 1) * value.cols),
+  ]);
 }
 
 /** The shapes must match. The tolerance is absolute below one, and relative above it. */
@@ -16,6 +21,9 @@ export function assertClose(actual, expected, tolerance, name = "value") {
     for (const [index, item] of expected.entries()) assertClose(actual[index], item, tolerance, `${name}[${index}]`);
   } else {
     assert.equal(typeof actual, "number", `the shape of ${name}`);
-    assert.ok(Math.abs(actual - expected) <= tolerance * Math.max(1, Math.abs(expected)), `${name} is ${actual}, not ${expected}`);
+    assert.ok(
+      Math.abs(actual - expected) <= tolerance * Math.max(1, Math.abs(expected)),
+      `${name} is ${actual}, not ${expected}`,
+    );
   }
 }

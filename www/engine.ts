@@ -28,7 +28,8 @@ async function compile(): Promise<WebAssembly.Module> {
 }
 
 export function phrase(key: string, values: Record<string, string | number | Text> = {}): Text {
-  const argument = (value: string | number | Text): Text => (typeof value === "object" ? value : { Verbatim: String(value) });
+  const argument = (value: string | number | Text): Text =>
+    typeof value === "object" ? value : { Verbatim: String(value) };
   return { Phrase: [key, Object.entries(values).map(([name, value]) => [name, argument(value)])] };
 }
 

@@ -94,7 +94,10 @@ export function readTable(bytes: Uint8Array | ArrayBuffer, fileName?: string, op
     const view = bytes instanceof ArrayBuffer ? new Uint8Array(bytes) : bytes;
     if (!ArrayBuffer.isView(view)) throw wrong("bytes", "expected.bytes");
     engine.checkFileSize(view.byteLength);
-    const table: { columns: PackedColumn[]; notes: Text[] } = engine.readTable(new Uint8Array(view.buffer, view.byteOffset, view.byteLength), options);
+    const table: { columns: PackedColumn[]; notes: Text[] } = engine.readTable(
+      new Uint8Array(view.buffer, view.byteOffset, view.byteLength),
+      options,
+    );
     return { columns: table.columns.map(unpack), notes: table.notes.map((note) => say(note)) };
   }, fileName);
 }
@@ -102,12 +105,14 @@ export function readTable(bytes: Uint8Array | ArrayBuffer, fileName?: string, op
 /** Kept apart from `fit`, so that the model's closures cannot hold on to the training data. */
 function toModel(fitted: Fitted, factors: number): Model {
   const number = modelsFitted++;
-  const method = <Result>(name: string) => (X: MatrixInput): Result =>
-    guarded(() => {
-      const { data, rows, cols } = toMatrix(X);
-      if (rows > 0 && cols !== factors) throw phrase("error.width", { have: cols, need: factors });
-      return engine.applyModel(number, fitted.bytes, name, data, factors);
-    });
+  const method =
+    <Result>(name: string) =>
+    (X: MatrixInput): Result =>
+      guarded(() => {
+        const { data, rows, cols } = toMatrix(X);
+        if (rows > 0 && cols !== factors) throw phrase("error.width", { have: cols, need: factors });
+        return engine.applyModel(number, fitted.bytes, name, data, factors);
+      });
   return {
     predict: method("predict"),
     ...(fitted.hasProbabilities && { predictProba: method<Matrix>("predictProba") }),
@@ -164,7 +169,8 @@ function toMatrix(X: MatrixInput): Matrix {
   if (!isList(X)) {
     if (!Number.isInteger(X?.rows) || !Number.isInteger(X.cols) || X.cols < 0) throw wrong("X", "expected.matrix");
     const data = toVector(X.data, "X.data");
-    if (data.length !== X.rows * X.cols) throw phrase("error.matrix_size", { have: data.length, rows: X.rows, cols: X.cols });
+    if (data.length !== X.rows * X.cols)
+      throw phrase("error.matrix_size", { have: data.length, rows: X.rows, cols: X.cols });
     return { data, rows: X.rows, cols: X.cols };
   }
   const cols = isList(X[0]) ? X[0].length : 0;

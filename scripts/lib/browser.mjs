@@ -3,7 +3,15 @@ import { existsSync } from "node:fs";
 import { chromium } from "playwright-core";
 import { attempt, fail, findOnPath, packageProgram } from "./shell.mjs";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge", "msedge"];
+const NAMES = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+  "chrome",
+  "microsoft-edge",
+  "msedge",
+];
 
 /** @type {() => string | undefined} */
 function installed() {
@@ -13,10 +21,18 @@ function installed() {
 /** @type {() => string} */
 export function findBrowser() {
   const setting = process.env.ALPHAGLASS_BROWSER;
-  if (setting) return existsSync(setting) ? setting : (findOnPath(setting) ?? fail(`ALPHAGLASS_BROWSER names ${setting}, which does not exist.`));
+  if (setting)
+    return existsSync(setting)
+      ? setting
+      : (findOnPath(setting) ?? fail(`ALPHAGLASS_BROWSER names ${setting}, which does not exist.`));
   if (!installed()) {
     console.log("No browser was found, so Playwright's Chromium is being installed.");
-    attempt(process.execPath, [packageProgram("playwright-core", "playwright-core"), "install", "--no-shell", "chromium"]);
+    attempt(process.execPath, [
+      packageProgram("playwright-core", "playwright-core"),
+      "install",
+      "--no-shell",
+      "chromium",
+    ]);
   }
   if (!installed() && process.getuid?.() === 0 && findOnPath("apt-get")) {
     console.log("That did not work, so Debian's chromium is being installed.");
@@ -24,7 +40,10 @@ export function findBrowser() {
     attempt("apt-get", ["update"], { env });
     attempt("apt-get", ["install", "-y", "chromium", "fonts-noto-cjk"], { env });
   }
-  return installed() ?? fail("No browser could be installed. Install Chromium, or set ALPHAGLASS_BROWSER to Chrome's or Edge's path.");
+  return (
+    installed() ??
+    fail("No browser could be installed. Install Chromium, or set ALPHAGLASS_BROWSER to Chrome's or Edge's path.")
+  );
 }
 
 /** @type {() => Promise<import("playwright-core").Browser>} */

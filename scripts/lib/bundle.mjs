@@ -19,8 +19,13 @@ async function bundle(entry, generated = {}, format = "iife") {
   const plugin = {
     name: "generated",
     setup(build) {
-      build.onResolve({ filter: /^generated:/ }, ({ path }) => ({ path: path.slice("generated:".length), namespace: "generated" }));
-      build.onLoad({ filter: /./, namespace: "generated" }, ({ path }) => ({ contents: `export default ${JSON.stringify(generated[path])}` }));
+      build.onResolve({ filter: /^generated:/ }, ({ path }) => ({
+        path: path.slice("generated:".length),
+        namespace: "generated",
+      }));
+      build.onLoad({ filter: /./, namespace: "generated" }, ({ path }) => ({
+        contents: `export default ${JSON.stringify(generated[path])}`,
+      }));
     },
   };
   const { outputFiles } = await esbuild.build({
@@ -51,7 +56,9 @@ async function readBook() {
       throw new Error(`The link #/${demo}?${query} does not open: ${JSON.stringify(cause)}`);
     }
   });
-  const sources = Object.fromEntries(demos.map(({ methodFile }) => [methodFile, readFileSync(join(ROOT, "core", "src", methodFile), "utf8")]));
+  const sources = Object.fromEntries(
+    demos.map(({ methodFile }) => [methodFile, readFileSync(join(ROOT, "core", "src", methodFile), "utf8")]),
+  );
   return { demos, prose, sources };
 }
 
@@ -59,12 +66,30 @@ async function readBook() {
 export async function bundleAll() {
   const words = readWords();
   const wasm = readFileSync(join(BUILD, "engine.wasm.gz")).toString("base64");
-  const forElement = { wasm, words, worker: await bundle("pool/worker.ts"), styles: await bundle("element/styles.css") };
+  const forElement = {
+    wasm,
+    words,
+    worker: await bundle("pool/worker.ts"),
+    styles: await bundle("element/styles.css"),
+  };
   writeFileSync(join(PKG, "embed.js"), await bundle("embed.ts", forElement));
 
   const messages = Object.entries(words.en ?? {}).filter(([key]) => /^(error|expected|warning|note|list)\./.test(key));
-  writeFileSync(join(PKG, "index.js"), await bundle("library.ts", { wasm, words: { en: Object.fromEntries(messages) } }, "esm"));
-  const declarations = ["-p", "www", "--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--noCheck", "--outDir", join(BUILD, "types")];
+  writeFileSync(
+    join(PKG, "index.js"),
+    await bundle("library.ts", { wasm, words: { en: Object.fromEntries(messages) } }, "esm"),
+  );
+  const declarations = [
+    "-p",
+    "www",
+    "--noEmit",
+    "false",
+    "--declaration",
+    "--emitDeclarationOnly",
+    "--noCheck",
+    "--outDir",
+    join(BUILD, "types"),
+  ];
   run(process.execPath, [packageProgram("typescript", "tsc"), ...declarations]);
   copyFileSync(join(BUILD, "types", "library.d.ts"), join(PKG, "index.d.ts"));
 
@@ -74,5 +99,8 @@ export async function bundleAll() {
     script: `<script>${await bundle("book/main.ts", { ...forElement, book: await readBook() })}</script>`,
   };
   const shell = readFileSync(join(ROOT, "www", "book", "index.html"), "utf8");
-  writeFileSync(join(PKG, "alphaglass.html"), shell.replace(/<!-- (styles|script) -->/g, (_, part) => parts[part] ?? ""));
+  writeFileSync(
+    join(PKG, "alphaglass.html"),
+    shell.replace(/<!-- (styles|script) -->/g, (_, part) => parts[part] ?? ""),
+  );
 }

@@ -15,7 +15,10 @@ const READOUT = /@(\+?)(\w+)@/g;
 function formula(source, displayMode) {
   /** @type {string[]} */
   const slots = [];
-  const marked = source.replace(READOUT, (_, sign, id) => `\\text{SLOT${slots.push(`data-readout="${id}"${sign && " data-signed"}`) - 1}}`);
+  const marked = source.replace(
+    READOUT,
+    (_, sign, id) => `\\text{SLOT${slots.push(`data-readout="${id}"${sign && " data-signed"}`) - 1}}`,
+  );
   const math = temml.renderToString(marked, { displayMode, throwOnError: true });
   const filled = math.replace(/<mtext>SLOT(\d+)<\/mtext>/g, (_, index) => `<mtext ${slots[index]}>…</mtext>`);
   return displayMode ? `<div class="formula">${filled}</div>` : filled;
@@ -37,7 +40,8 @@ function readPage(language, name) {
 }
 
 /** @type {(page: Page, pattern: RegExp) => string[]} */
-const found = (page, pattern) => [...page.html.matchAll(pattern)].map((match) => (match[1] ?? "").replaceAll("&amp;", "&"));
+const found = (page, pattern) =>
+  [...page.html.matchAll(pattern)].map((match) => (match[1] ?? "").replaceAll("&amp;", "&"));
 
 /**
  * Reads the front page and every chapter in each language. `checkLink` throws on a link that would not open.

@@ -22,7 +22,8 @@ export async function serveBook() {
   const server = createServer(async (request, response) => {
     const [file, type] = FILES.get(request.url?.split("?")[0] ?? "") ?? [];
     const body = file && (await readFile(new URL(file, PKG)).catch(() => undefined));
-    if (body) response.writeHead(200, { "content-type": `${type}; charset=utf-8`, "cache-control": "no-cache" }).end(body);
+    if (body)
+      response.writeHead(200, { "content-type": `${type}; charset=utf-8`, "cache-control": "no-cache" }).end(body);
     else response.writeHead(404).end();
   });
   /** @type {(port: number) => Promise<unknown>} */

@@ -38,7 +38,17 @@ export function installWasmBindgen() {
   const program = join(folder, "bin", `wasm-bindgen${EXE}`);
   if (!existsSync(program)) {
     console.log(`Building wasm-bindgen ${version} into ${folder}. This takes a few minutes, once.`);
-    run("cargo", ["install", "wasm-bindgen-cli", "--version", `=${version}`, "--locked", "--bin", "wasm-bindgen", "--root", folder]);
+    run("cargo", [
+      "install",
+      "wasm-bindgen-cli",
+      "--version",
+      `=${version}`,
+      "--locked",
+      "--bin",
+      "wasm-bindgen",
+      "--root",
+      folder,
+    ]);
   }
   return program;
 }

@@ -23,7 +23,12 @@ export function run(program, args, options) {
 
 /** @type {(program: string, args: string[], options?: Options) => string} */
 export function output(program, args, options) {
-  const result = spawnSync(program, args, { cwd: ROOT, stdio: ["ignore", "pipe", "inherit"], maxBuffer: 1 << 28, ...options });
+  const result = spawnSync(program, args, {
+    cwd: ROOT,
+    stdio: ["ignore", "pipe", "inherit"],
+    maxBuffer: 1 << 28,
+    ...options,
+  });
   if (result.status !== 0) fail(`This failed: ${program} ${args.join(" ")}`);
   return String(result.stdout).trim();
 }
@@ -39,7 +44,10 @@ export function packageProgram(name, program) {
 
 /** @type {(name: string) => string | undefined} */
 export const findOnPath = (name) =>
-  (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name + EXE)).find(existsSync);
+  (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, name + EXE))
+    .find(existsSync);
 
 /**
  * Does the work unless the stamp file shows that it was last done for the same key.

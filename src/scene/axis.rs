@@ -1,7 +1,5 @@
 //! An axis: a range of values, and where its ticks fall.
 
-use plotters::coord::ranged1d::Ranged;
-use plotters::coord::types::RangedCoordf64;
 use serde::{Deserialize, Serialize};
 
 use crate::numeric::stats::extent;
@@ -99,15 +97,17 @@ impl Axis {
     }
 }
 
+/// plotters has a routine for this, but rounding makes it drop the last tick.
 fn linear_ticks(min: f64, max: f64, most: usize) -> Vec<f64> {
-    // plotters has absolute tolerances, so it is asked about a range of ordinary size.
-    let unit = 10f64.powf((max - min).log10().floor());
-    let origin = (min / unit / 100.0).floor() * 100.0;
-    let ticks = RangedCoordf64::from(min / unit - origin..max / unit - origin).key_points(most);
-    ticks
+    let least_gap = (max - min) / most as f64;
+    let unit = 10f64.powf(least_gap.log10().floor());
+    let gap = [1.0, 2.0, 5.0]
+        .map(|multiple| multiple * unit)
         .into_iter()
-        .map(|tick| number::rounded(((origin + tick) * 1e3).round() / 1e3 * unit, 14))
-        .collect()
+        .find(|&gap| gap >= least_gap)
+        .unwrap_or(10.0 * unit);
+    let ranks = (min / gap - 1e-9).ceil() as i64..=(max / gap + 1e-9).floor() as i64;
+    ranks.map(|rank| number::rounded(rank as f64 * gap, 14)).collect()
 }
 
 fn log_ticks(min: f64, max: f64, most: usize) -> Vec<f64> {

@@ -41,7 +41,7 @@ pub enum Noise {
     Normal,
     /// One stock in thirty takes a heavy extra loss.
     Crashes,
-    /// Grows with the second factor.
+    /// The whole return, signal and noise alike, grows with the second factor.
     Fanning,
 }
 
@@ -77,7 +77,7 @@ impl World {
 
     /// The truth that a model is after. Crashes aside.
     pub fn expected_return(&self, factors: &[f64]) -> f64 {
-        MEAN_RETURN + VOLATILITY * self.correlation * self.pattern_at(factors)
+        MEAN_RETURN + self.volatility(factors) * self.correlation * self.pattern_at(factors)
     }
 
     /// The chance that a stock with these factors returns between `low` and `high`.
@@ -88,8 +88,12 @@ impl World {
     }
 
     fn noise_size(&self, factors: &[f64]) -> f64 {
-        let fan = if self.noise == Noise::Fanning { (0.7 * factors[1] - 0.49).exp() } else { 1.0 };
-        VOLATILITY * (1.0 - self.correlation.powi(2)).sqrt() * fan
+        self.volatility(factors) * (1.0 - self.correlation.powi(2)).sqrt()
+    }
+
+    fn volatility(&self, factors: &[f64]) -> f64 {
+        VOLATILITY
+            * if self.noise == Noise::Fanning { (0.9 * factors[1] - 0.81).exp() } else { 1.0 }
     }
 
     /// The constants give each pattern mean zero and variance one over standard normal factors.

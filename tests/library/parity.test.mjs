@@ -8,23 +8,39 @@ import { assertClose, LONGLEY, toRows } from "../support.mjs";
 await init();
 
 const read = (name) =>
-  JSON.parse(readFileSync(new URL(`../reference/${name}.json`, import.meta.url), "utf8"), (_, value) => (value === "Infinity" ? Infinity : value));
+  JSON.parse(readFileSync(new URL(`../reference/${name}.json`, import.meta.url), "utf8"), (_, value) =>
+    value === "Infinity" ? Infinity : value,
+  );
 const data = Object.fromEntries(read("data").map((rows) => [rows.name, rows]));
 
 for (const { model, params, data: name, tolerance, attributes, outputs } of read("models")) {
-  const shown = JSON.stringify(params, (key, value) => (key === "sample_weight" ? "…" : value === Infinity ? "∞" : value));
+  const shown = JSON.stringify(params, (key, value) =>
+    key === "sample_weight" ? "…" : value === Infinity ? "∞" : value,
+  );
   test(`${model} ${shown} on ${name}`, () => {
     const { x, y, queries } = data[name];
     const fitted = fit(model, x, y, params);
-    for (const [attribute, expected] of Object.entries(attributes)) assertClose(toRows(fitted.attributes[attribute]), expected, tolerance, attribute);
-    for (const [method, expected] of Object.entries(outputs)) assertClose(toRows(fitted[method](queries)), expected, tolerance, method);
-    assert.deepEqual(fitted.warnings.filter((warning) => !warning.includes("collinear")), []);
+    for (const [attribute, expected] of Object.entries(attributes))
+      assertClose(toRows(fitted.attributes[attribute]), expected, tolerance, attribute);
+    for (const [method, expected] of Object.entries(outputs))
+      assertClose(toRows(fitted[method](queries)), expected, tolerance, method);
+    assert.deepEqual(
+      fitted.warnings.filter((warning) => !warning.includes("collinear")),
+      [],
+    );
   });
 }
 
 test("Longley agrees with NIST's certified values to nine digits, and more", () => {
-  const [target, ...factors] = readTable(readFileSync(new URL("../../samples/longley.csv", import.meta.url)), "longley.csv").columns;
-  const { attributes } = fit("LinearRegression", target.values.map((_, row) => factors.map(({ values }) => values[row])), target.values);
+  const [target, ...factors] = readTable(
+    readFileSync(new URL("../../samples/longley.csv", import.meta.url)),
+    "longley.csv",
+  ).columns;
+  const { attributes } = fit(
+    "LinearRegression",
+    target.values.map((_, row) => factors.map(({ values }) => values[row])),
+    target.values,
+  );
   [attributes.intercept_, ...attributes.coef_].forEach((value, index) => {
     assert.ok(Math.abs(value / LONGLEY[index] - 1) < 1e-10, `${value} against ${LONGLEY[index]}`);
   });
@@ -35,6 +51,9 @@ test("shuffled SGD scores as well as least squares on every seed", () => {
   const error = (model) => model.predict(x).reduce((sum, value, row) => sum + (value - y[row]) ** 2, 0);
   const least = error(fit("LinearRegression", x, y));
   const errors = [1, 2, 3, 4, 5].map((random_state) => error(fit("SGDRegressor", x, y, { random_state })));
-  assert.ok(errors.every((value) => value < 1.02 * least), String(errors));
+  assert.ok(
+    errors.every((value) => value < 1.02 * least),
+    String(errors),
+  );
   assert.equal(new Set(errors).size, errors.length);
 });

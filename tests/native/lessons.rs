@@ -28,7 +28,7 @@ fn descent_crawls_converges_or_diverges_with_its_rate() {
     assert_eq!(keys(&show("regression/descent?rate=0.6").alerts), ["alert.diverged"; 3]);
     assert!(excess("centred=true&rate=0.5&step=1", "mse_batch") < 1e-12);
     let curve = "dataset=saturating&curve=tanh";
-    assert!(excess(&format!("{curve}&start_a=2.2&start_b=0.4&step=8"), "mse_gauss_newton") < 1e-4);
+    assert!(excess(&format!("{curve}&start_a=2.3&start_b=2.2&step=8"), "mse_gauss_newton") < 1e-4);
     assert!(
         english(&show(&format!("regression/descent?{curve}&start_a=0.3&start_b=2.4")).alerts[0])
             .starts_with("Gauss-Newton diverged")
@@ -62,6 +62,14 @@ fn separation_is_reported_and_a_penalty_ends_it() {
     assert_eq!(keys(&show("logit/probability?dataset=separated").alerts), ["warning.separation"]);
     assert!(show("logit/probability?dataset=separated&l2=true&c=1").alerts.is_empty());
     assert!(show("logit/probability?dataset=separated&edits=0:add:1:-1.5:1").alerts.is_empty());
+}
+
+#[test]
+fn separate_cumulative_models_can_cross() {
+    assert_eq!(
+        keys(&show("logit/multiclass?method=cumulative&dataset=fan").notices),
+        ["notice.crossed"]
+    );
 }
 
 #[test]

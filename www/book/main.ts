@@ -72,7 +72,14 @@ function follow(hash: string): void {
   if (next.query) figure?.setAttribute("settings", next.query);
   if (isNewPage || isNewLanguage) draw();
   main.querySelector(".lost")?.remove();
-  if (!next.page) main.prepend(Object.assign(document.createElement("p"), { className: "lost", role: "alert", textContent: `${word("book.lost", language)} ${hash}` }));
+  if (!next.page)
+    main.prepend(
+      Object.assign(document.createElement("p"), {
+        className: "lost",
+        role: "alert",
+        textContent: `${word("book.lost", language)} ${hash}`,
+      }),
+    );
   if (figure) reveal(figure, isNewPage);
   else scrollTo(0, 0);
 }
@@ -82,7 +89,14 @@ async function reveal(figure: DemoElement, isNewPage: boolean): Promise<void> {
   figure.scrollIntoView({ block: isNewPage ? "start" : "nearest", behavior: isNewPage ? "instant" : "auto" });
   if (!isNewPage) return;
   let hasMoved = false;
-  for (const name of ["wheel", "pointerdown", "keydown"]) addEventListener(name, () => { hasMoved = true; }, { once: true, passive: true });
+  for (const name of ["wheel", "pointerdown", "keydown"])
+    addEventListener(
+      name,
+      () => {
+        hasMoved = true;
+      },
+      { once: true, passive: true },
+    );
   const all = [...main.querySelectorAll("alphaglass-demo")];
   await Promise.all(all.slice(0, all.indexOf(figure) + 1).map((earlier) => earlier.settled));
   if (!hasMoved) figure.scrollIntoView({ block: "start", behavior: "instant" });

@@ -22,7 +22,7 @@ const thumbnails = new Map<string, Promise<Uint8Array>>();
 export function figureOf(page: string, demo: string): DemoElement {
   const figure = figures.get(`${page} ${demo}`) ?? document.createElement("alphaglass-demo");
   figure.setAttribute("demo", demo);
-  if (page === FRONT) figure.setAttribute("show", "dataset kernel c gamma");
+  if (page === FRONT) figure.setAttribute("show", "dataset kernel c gamma realistic");
   figures.set(`${page} ${demo}`, figure);
   return figure;
 }
@@ -30,7 +30,10 @@ export function figureOf(page: string, demo: string): DemoElement {
 export function drawPage(main: HTMLElement, page: string, look: Look): void {
   const article = document.createElement("article");
   article.className = page === FRONT ? "front" : "chapter";
-  render(book.prose[look.language]?.[page] ? renderProse(page, look.language) : renderSource(page, look.language), article);
+  render(
+    book.prose[look.language]?.[page] ? renderProse(page, look.language) : renderSource(page, look.language),
+    article,
+  );
   for (const slot of article.querySelectorAll<HTMLElement>("[data-demo]")) placeFigure(slot, page, look);
   const map = article.querySelector<HTMLElement>(".chapters");
   if (map) render(renderMap(look.language), map);
@@ -43,7 +46,9 @@ function renderProse(page: string, language: Language): TemplateResult {
   const part = parts(language).find(([, chapters]) => chapters.includes(page))?.[0];
   const neighbour = (offset: number, key: string): TemplateResult | typeof nothing => {
     const chapter = CHAPTERS[CHAPTERS.indexOf(page) + offset];
-    return chapter ? html`<a class=${key} href="#/${chapter}"><small>${word(`book.${key}`, language)}</small>${titleOf(chapter, language)}</a>` : nothing;
+    return chapter
+      ? html`<a class=${key} href="#/${chapter}"><small>${word(`book.${key}`, language)}</small>${titleOf(chapter, language)}</a>`
+      : nothing;
   };
   return html`<header>${part ? html`<p class="part">${part}</p>` : nothing}<h1>${prose?.title}</h1><p class="lead">${prose?.lead}</p></header>
     <div class="prose">${unsafeHTML(prose?.html)}</div>
@@ -112,7 +117,14 @@ function paintWhenSeen(canvas: HTMLCanvasElement, { language, isDark }: Look): v
       sightings.disconnect();
       const frame = thumbnails.get(demo) ?? runOnce({ demo, query: "", hasUpload: false }, "first");
       thumbnails.set(demo, frame);
-      paintThumbnail(canvas, await frame, { demo, language, isDark, width: 240, plotHeight: 150, pixelRatio: 1.5 * devicePixelRatio });
+      paintThumbnail(canvas, await frame, {
+        demo,
+        language,
+        isDark,
+        width: 240,
+        plotHeight: 150,
+        pixelRatio: 1.5 * devicePixelRatio,
+      });
     },
     { rootMargin: "200px" },
   );

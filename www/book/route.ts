@@ -18,7 +18,10 @@ export interface Route {
 export function parseRoute(hash: string): Route {
   const [, path = "", search = ""] = hash.match(/^#?\/?([^?]*?)\/?(?:\?(.*))?$/) ?? [];
   const language = languageOf(new URLSearchParams(search).get("lang"));
-  const query = search.split("&").filter((pair) => !pair.startsWith("lang=")).join("&");
+  const query = search
+    .split("&")
+    .filter((pair) => !pair.startsWith("lang="))
+    .join("&");
   const demo = book.demos.find(({ id }) => id === path);
   const isPage = CHAPTERS.includes(path) || sourceOf(path) !== undefined;
   return { page: demo?.chapter ?? (path === "" ? FRONT : isPage ? path : undefined), demo: demo?.id, query, language };

@@ -27,7 +27,11 @@ function passagesOf(language: Language): Passage[] {
   if (known) return known;
   const all = CHAPTERS.flatMap((chapter) => {
     const { body } = new DOMParser().parseFromString(book.prose[language]?.[chapter]?.html ?? "", "text/html");
-    return [...body.children].map((element, block) => ({ chapter, block, text: element.textContent?.replace(/\s+/g, " ") ?? "" }));
+    return [...body.children].map((element, block) => ({
+      chapter,
+      block,
+      text: element.textContent?.replace(/\s+/g, " ") ?? "",
+    }));
   });
   passages.set(language, all);
   return all;
@@ -39,10 +43,18 @@ export function search(query: string, language: Language): Match[] {
   const [first] = terms;
   if (!first) return [];
   const holdsAll = ({ text }: Passage): boolean => terms.every((term) => text.toLowerCase().includes(term));
-  return passagesOf(language).filter(holdsAll).slice(0, MOST_RESULTS).map((passage) => {
-    const start = passage.text.toLowerCase().indexOf(first);
-    const end = start + first.length;
-    const cut = (from: number, to: number): string => passage.text.slice(Math.max(0, from), to);
-    return { ...passage, before: cut(start - CONTEXT / 2, start), found: cut(start, end), after: cut(end, end + CONTEXT) };
-  });
+  return passagesOf(language)
+    .filter(holdsAll)
+    .slice(0, MOST_RESULTS)
+    .map((passage) => {
+      const start = passage.text.toLowerCase().indexOf(first);
+      const end = start + first.length;
+      const cut = (from: number, to: number): string => passage.text.slice(Math.max(0, from), to);
+      return {
+        ...passage,
+        before: cut(start - CONTEXT / 2, start),
+        found: cut(start, end),
+        after: cut(end, end + CONTEXT),
+      };
+    });
 }

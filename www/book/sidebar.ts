@@ -21,7 +21,10 @@ let isOpen = false;
 /** The chapters under the name of each part of the book. */
 export function parts(language: Language): [string, string[]][] {
   const partOf = (chapter: string): string => word(`part.${word("part", "en", chapter)}`, language);
-  return [...new Set(CHAPTERS.map(partOf))].map((part) => [part, CHAPTERS.filter((chapter) => partOf(chapter) === part)]);
+  return [...new Set(CHAPTERS.map(partOf))].map((part) => [
+    part,
+    CHAPTERS.filter((chapter) => partOf(chapter) === part),
+  ]);
 }
 
 export function titleOf(page: string, language: Language): string {
@@ -34,15 +37,24 @@ export function drawSidebar(root: HTMLElement, reading: Reading): void {
     change();
     drawSidebar(root, reading);
   };
-  const closeOnChoice = (event: Event): void => update(() => { isOpen &&= !(event.target as Element).closest("a, .result"); });
+  const closeOnChoice = (event: Event): void =>
+    update(() => {
+      isOpen &&= !(event.target as Element).closest("a, .result");
+    });
   render(
     html`<header>
       <a class="brand" href="#/"><span aria-hidden="true">α</span>Alphaglass</a>
-      <button class="menu" aria-expanded=${isOpen} @click=${() => update(() => { isOpen = !isOpen; })}>${say("book.contents")}</button>
+      <button class="menu" aria-expanded=${isOpen} @click=${() =>
+        update(() => {
+          isOpen = !isOpen;
+        })}>${say("book.contents")}</button>
     </header>
     <nav class=${isOpen ? "open" : ""} aria-label=${say("book.contents")} @click=${closeOnChoice}>
       <input type="search" placeholder=${say("book.search")} aria-label=${say("book.search")}
-        @input=${(event: Event) => update(() => { query = (event.target as HTMLInputElement).value; })}>
+        @input=${(event: Event) =>
+          update(() => {
+            query = (event.target as HTMLInputElement).value;
+          })}>
       <div class="listing">${query.trim() ? renderResults(reading) : renderContents(reading)}</div>
       <div class="switches">
         <button class="language" @click=${reading.switchLanguage}>${say("book.other_language")}</button>

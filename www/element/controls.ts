@@ -12,7 +12,11 @@ export function inputOf(event: Event): HTMLInputElement {
   return event.target as HTMLInputElement;
 }
 
-export function renderControl(control: ControlView, host: Host, extra: TemplateResult | typeof nothing = nothing): TemplateResult {
+export function renderControl(
+  control: ControlView,
+  host: Host,
+  extra: TemplateResult | typeof nothing = nothing,
+): TemplateResult {
   const label = html`<span class="label explained" id="label-${control.id}">${control.label}<span class="help" aria-hidden="true">${control.help}</span></span>`;
   if (control.kind === "toggle") {
     return html`<label class="control toggle">
@@ -55,7 +59,11 @@ function renderChoice(control: ControlView, host: Host): TemplateResult {
 }
 
 /** A slider's stops are whole numbers, which map onto round values of the control. */
-function stopsOf({ min, max, spacing }: ControlView): { count: number; stopOf(value: number): number; valueAt(stop: number): number } {
+function stopsOf({ min, max, spacing }: ControlView): {
+  count: number;
+  stopOf(value: number): number;
+  valueAt(stop: number): number;
+} {
   const [low, high] = [min ?? 0, max ?? 1];
   if (spacing === "log") {
     return {

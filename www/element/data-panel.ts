@@ -22,7 +22,8 @@ export class DataPanel {
   receive(event: Event, transfer: DataTransfer | null): void {
     const text = transfer?.getData("text/plain") ?? "";
     // A spreadsheet puts a picture of the cells on the clipboard beside their text.
-    const file = text.includes("\n") || !transfer?.files[0] ? new File([text], this.#host.word("ui.pasted")) : transfer.files[0];
+    const file =
+      text.includes("\n") || !transfer?.files[0] ? new File([text], this.#host.word("ui.pasted")) : transfer.files[0];
     if (!text && !transfer?.files[0]) return;
     event.preventDefault();
     this.#host.offer(file);

@@ -27,7 +27,9 @@ export class DemoElement extends LitElement {
   static override styles = unsafeCSS(styles);
 
   static override get observedAttributes(): string[] {
-    return [...super.observedAttributes, "demo", "settings", "data", "lang", "theme", "show"];
+    // Lit prepares a class, and its styles, when this list is first read.
+    DemoElement.finalize();
+    return ["demo", "settings", "data", "lang", "theme", "show"];
   }
 
   #session?: Session;
@@ -43,7 +45,10 @@ export class DemoElement extends LitElement {
   #face = new Face(this.#host());
   #redraw = (): void => this.requestUpdate();
   #resizes = new ResizeObserver(() => requestAnimationFrame(() => this.#measure()));
-  #sightings = new IntersectionObserver((entries) => (entries.at(-1)?.isIntersecting ? this.#wake() : this.#face.player.pause()), { rootMargin: "400px" });
+  #sightings = new IntersectionObserver(
+    (entries) => (entries.at(-1)?.isIntersecting ? this.#wake() : this.#face.player.pause()),
+    { rootMargin: "400px" },
+  );
 
   /** Resolves when the current state is computed and painted. */
   get settled(): Promise<void> {
@@ -51,11 +56,20 @@ export class DemoElement extends LitElement {
   }
 
   get controls(): Pick<ControlView, "id" | "kind" | "value" | "min" | "max" | "options">[] {
-    return this.#controlViews().map(({ id, kind, value, min, max, options }) => ({ id, kind, value, min, max, options }));
+    return this.#controlViews().map(({ id, kind, value, min, max, options }) => ({
+      id,
+      kind,
+      value,
+      min,
+      max,
+      options,
+    }));
   }
 
   get readouts(): Record<string, number | string | null> {
-    return Object.fromEntries((this.#currentCaption?.readouts ?? []).map(({ id, isNumber, value, text }) => [id, isNumber ? value : text]));
+    return Object.fromEntries(
+      (this.#currentCaption?.readouts ?? []).map(({ id, isNumber, value, text }) => [id, isNumber ? value : text]),
+    );
   }
 
   /** The readouts as the figure prints them. */
@@ -125,8 +139,10 @@ export class DemoElement extends LitElement {
   override render(): TemplateResult {
     const { figure } = this.#session ?? {};
     const { error } = this;
-    const acceptsData = this.#hasEngine && engine.demos().some((demo: DemoInfo) => demo.id === this.#demo && demo.acceptsData);
-    const takesPaste = (event: Event): boolean => acceptsData && !(event.composedPath()[0] as Element).matches("input[type=text]");
+    const acceptsData =
+      this.#hasEngine && engine.demos().some((demo: DemoInfo) => demo.id === this.#demo && demo.acceptsData);
+    const takesPaste = (event: Event): boolean =>
+      acceptsData && !(event.composedPath()[0] as Element).matches("input[type=text]");
     const progress = figure?.shown?.setup === figure?.wanted ? (figure?.shown?.progress ?? null) : null;
     return html`<figure class=${this.#view.isDark ? "dark" : "light"} lang=${this.#language === "zh" ? "zh-CN" : "en"}
       @dragover=${(event: DragEvent) => event.preventDefault()}
@@ -152,11 +168,24 @@ export class DemoElement extends LitElement {
     const shown = this.#session?.figure.shown;
     if (!shown) return;
     this.#width ||= this.#stageWidth;
-    if (this.#width > 0) this.#painter.paintAll(this.renderRoot, shown, this.#view, this.#face.pointing.focus, this.#currentCaption?.newPoints ?? []);
+    if (this.#width > 0)
+      this.#painter.paintAll(
+        this.renderRoot,
+        shown,
+        this.#view,
+        this.#face.pointing.focus,
+        this.#currentCaption?.newPoints ?? [],
+      );
     const known = this.#announced;
     this.#announced = shown.setup;
-    if (known && (known.query !== shown.setup.query || known.upload !== shown.setup.upload)) this.dispatchEvent(new Event("change", { bubbles: true }));
-    this.dispatchEvent(new CustomEvent("painted", { bubbles: true, detail: { isCurrent: shown.setup === this.#session?.figure.wanted } }));
+    if (known && (known.query !== shown.setup.query || known.upload !== shown.setup.upload))
+      this.dispatchEvent(new Event("change", { bubbles: true }));
+    this.dispatchEvent(
+      new CustomEvent("painted", {
+        bubbles: true,
+        detail: { isCurrent: shown.setup === this.#session?.figure.wanted },
+      }),
+    );
   }
 
   get #demo(): string {
@@ -175,7 +204,10 @@ export class DemoElement extends LitElement {
       language: this.#language,
       width: this.#width,
       // In steps, so that a phone's sliding address bar does not resize the figure.
-      plotHeight: this.#width < 560 ? 250 : Math.min(350, Math.max(260, 10 * Math.floor((window.innerHeight - HEIGHT_AROUND_PLOT) / 10))),
+      plotHeight:
+        this.#width < 560
+          ? 250
+          : Math.min(350, Math.max(260, 10 * Math.floor((window.innerHeight - HEIGHT_AROUND_PLOT) / 10))),
       pixelRatio: window.devicePixelRatio,
       isDark: theme === "dark" || (theme !== "light" && DARK_SYSTEM.matches),
     };
@@ -229,7 +261,10 @@ export class DemoElement extends LitElement {
       }
       const url = this.getAttribute("data");
       this.#face.player.pause();
-      await this.#session.open(attribute === "data" ? this.link : (this.getAttribute("settings") ?? ""), url ? { url } : undefined);
+      await this.#session.open(
+        attribute === "data" ? this.link : (this.getAttribute("settings") ?? ""),
+        url ? { url } : undefined,
+      );
     } catch (cause) {
       if (!this.#session) this.#failure = cause;
     }

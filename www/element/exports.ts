@@ -17,7 +17,9 @@ export async function exportFigure(format: string, { setup, frame }: Shown, lang
     case "png": {
       const canvas = document.createElement("canvas");
       paintPoster(canvas, frame, setup, view);
-      return new Promise((resolve, reject) => canvas.toBlob((blob) => (blob ? resolve(blob) : reject(phrase("error.png")))));
+      return new Promise((resolve, reject) =>
+        canvas.toBlob((blob) => (blob ? resolve(blob) : reject(phrase("error.png")))),
+      );
     }
     case "csv": {
       // The frame on show may have been thinned for drawing.

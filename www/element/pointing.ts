@@ -10,7 +10,12 @@ import type { Gesture, Hit, Host, View } from "./views";
 const REACH_PIXELS = { mouse: 11, touch: 18 };
 /** A press that strays less than this is a click, and moves nothing. */
 const SLOP_PIXELS = 2;
-const ARROWS: Record<string, [number, number]> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 const BROWSING_KEYS: Record<string, number> = { n: 1, "]": 1, PageDown: 1, p: -1, "[": -1, PageUp: -1 };
 const CURSORS = { none: "default", move: "grab", turn: "grab", set: "pointer" };
 
@@ -40,7 +45,9 @@ export class Pointing {
     if (typeof this.#tool === "number" ? this.#tool >= newPoints.length : newPoints.length === 0) this.#tool = "use";
     if (newPoints.length === 0) return nothing;
     const tool = (value: Gesture, label: string, face: TemplateResult): TemplateResult => html`<label title=${label}>
-      <input type="radio" name="tool" aria-label=${label} .checked=${live(this.#tool === value)} @change=${() => { this.#tool = value; }}>
+      <input type="radio" name="tool" aria-label=${label} .checked=${live(this.#tool === value)} @change=${() => {
+        this.#tool = value;
+      }}>
       <span>${face}</span>
     </label>`;
     const { word } = this.#host;
@@ -53,7 +60,10 @@ export class Pointing {
 
   renderCanvas(summary: string, width: number): TemplateResult {
     const [x, y] = this.#tip?.at ?? [0, 0];
-    const place = { top: `${y + 16}px`, [x < width / 2 ? "left" : "right"]: `${(x < width / 2 ? x : width - x) + 12}px` };
+    const place = {
+      top: `${y + 16}px`,
+      [x < width / 2 ? "left" : "right"]: `${(x < width / 2 ? x : width - x) + 12}px`,
+    };
     return html`<canvas class="picture" tabindex="0" role="application" aria-label=${summary} aria-description=${this.#host.word("ui.keys")}
         style=${styleMap({ cursor: this.#cursor })}
         @pointerdown=${(event: PointerEvent) => this.#press(event)}
@@ -83,7 +93,8 @@ export class Pointing {
     const focus = hit && hit.tip.length > 0 ? (hit.index ?? undefined) : undefined;
     const cursor = typeof this.#tool === "number" ? "copy" : CURSORS[hit?.action ?? "none"];
     this.#nudged = undefined;
-    if (this.#drag || (focus === this.focus && cursor === this.#cursor && Boolean(this.#tip) === (focus !== undefined))) return;
+    if (this.#drag || (focus === this.focus && cursor === this.#cursor && Boolean(this.#tip) === (focus !== undefined)))
+      return;
     [this.focus, this.#cursor] = [focus, cursor];
     this.#tip = hit && focus !== undefined ? { lines: hit.tip, at: hit.at } : undefined;
     this.#host.redraw();
@@ -148,7 +159,8 @@ export class Pointing {
       this.#point(this.#numbered((this.focus ?? (by > 0 ? -1 : 0)) + by));
     } else if (hit && (event.key === "Delete" || event.key === "Backspace")) this.#remove(hit);
     else if (hit && event.key === "+") this.#add([hit.at[0] + 8, hit.at[1]]);
-    else if (hit?.action === "set" && (event.key === "Enter" || event.key === " ")) this.#host.perform(hit, "use", hit.at);
+    else if (hit?.action === "set" && (event.key === "Enter" || event.key === " "))
+      this.#host.perform(hit, "use", hit.at);
     else if (event.key === "Escape") this.#point(undefined);
     else return;
     event.preventDefault();

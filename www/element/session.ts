@@ -35,8 +35,15 @@ export class Session {
       else this.figure.request(before, message).catch(() => undefined);
     };
     try {
-      const upload = table ? await this.#read(() => fetchTable(table.url), table.url.split(/[?#]/)[0]?.split("/").at(-1) ?? "") : before.upload;
-      const setup = { demo: before.demo, hasUpload: upload !== undefined, upload, query: table ? `${query}&dataset=own` : query };
+      const upload = table
+        ? await this.#read(() => fetchTable(table.url), table.url.split(/[?#]/)[0]?.split("/").at(-1) ?? "")
+        : before.upload;
+      const setup = {
+        demo: before.demo,
+        hasUpload: upload !== undefined,
+        upload,
+        query: table ? `${query}&dataset=own` : query,
+      };
       this.figure.request({ ...setup, query: engine.change(setup, []) }).catch(refuse);
     } catch (cause) {
       refuse(cause);
@@ -50,7 +57,12 @@ export class Session {
   }
 
   set(changes: Record<string, Value>): Promise<void> {
-    return this.#go((setup) => ({ query: engine.change(setup, Object.entries(changes).map(([id, value]) => [id, String(value)])) }));
+    return this.#go((setup) => ({
+      query: engine.change(
+        setup,
+        Object.entries(changes).map(([id, value]) => [id, String(value)]),
+      ),
+    }));
   }
 
   perform(hit: Hit, gesture: Gesture, [x, y]: [number, number]): Promise<void> {
@@ -70,7 +82,9 @@ export class Session {
   /** Finishes work that was cut short, as when the element left the page. */
   resume(): Promise<void> {
     const { shown, wanted, isBusy } = this.figure;
-    return isBusy || (shown?.setup === wanted && shown.progress === 1) ? this.figure.rest() : this.figure.request(wanted);
+    return isBusy || (shown?.setup === wanted && shown.progress === 1)
+      ? this.figure.rest()
+      : this.figure.request(wanted);
   }
 
   refuse(cause: unknown): unknown {

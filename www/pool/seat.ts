@@ -35,7 +35,10 @@ export class Seat {
       this.#patience = Math.max(this.#patience, PATIENCE_SECONDS + EXTRA_SECONDS_PER_MEGABYTE * megabytes);
     }
     this.#worker ??= this.#start();
-    this.#worker.then((worker) => worker.postMessage(order), () => this.#bury());
+    this.#worker.then(
+      (worker) => worker.postMessage(order),
+      () => this.#bury(),
+    );
     this.#watch ??= window.setInterval(() => this.#check(), 1000);
   }
 

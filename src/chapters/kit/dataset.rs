@@ -90,7 +90,7 @@ impl Rows {
 
 impl Dataset {
     pub fn new(mut rows: Rows, mut about: About, state: &State) -> Result<Self> {
-        if state.demo.needs.holds_out {
+        if state.demo.needs.holds_out() {
             let strata =
                 if about.classes.is_empty() { vec![0.0; rows.count()] } else { rows.y.clone() };
             let split = match &rows.times {

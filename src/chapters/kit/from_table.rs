@@ -53,7 +53,7 @@ pub fn build(
         factor_names: factors.into_iter().map(|(_, name)| name).collect(),
         target_name: name(roles.target),
         time_name: roles.time.map(name),
-        row_names: roles.names.or(roles.time).map(|column| table.columns[column].clone()),
+        row_names: roles.names.map(|column| table.columns[column].clone()),
         classes,
         drawn,
         pickers,
@@ -132,7 +132,7 @@ fn label(
 ) -> Result<Labelling> {
     let needs = &state.demo.needs;
     // Dates that will be held out must not shape the labels of earlier ones.
-    let known = match times.filter(|_| needs.holds_out) {
+    let known = match times.filter(|_| needs.holds_out()) {
         Some(times) => pick(values, &latest_holdout(times, HELD_OUT_SHARE).train),
         None => values.to_vec(),
     };

@@ -41,8 +41,7 @@ pub struct Needs {
     pub presets: &'static [Preset],
     /// False for a demo about a fixed example.
     pub takes_tables: bool,
-    /// Whether some rows are kept from the model, to test it on.
-    pub holds_out: bool,
+    pub testing: Testing,
     /// A longer table is sampled, and the figure says so.
     pub most_rows: usize,
 }
@@ -56,7 +55,21 @@ pub enum Goal {
     Classes(usize),
 }
 
+/// How a demo judges its model on rows that it did not see. Dated rows are split by time.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Testing {
+    None,
+    /// By cross-validation over all rows.
+    Folds,
+    /// On rows kept from the start. The others may still be cross-validated.
+    HeldOut,
+}
+
 impl Needs {
+    pub fn holds_out(&self) -> bool {
+        self.testing == Testing::HeldOut
+    }
+
     /// The choice of data set, and the other controls that shape the data.
     pub fn controls(&self, has_upload: bool) -> (Control, [Control; 3]) {
         let tables = samples::ALL.iter().map(|sample| sample.id).chain(has_upload.then_some(OWN));

@@ -87,7 +87,7 @@ pub fn make_true_to_scale(panel: &mut Panel, data: &Dataset, aspect: f64) {
 /// Reads out the accuracy on the training rows, and on the held-out ones if the demo has any.
 pub fn read_out_accuracy(scene: &mut Scene, data: &Dataset, model: &dyn Predictor, state: &State) {
     for (id, held_out) in [("train_accuracy", false), ("test_accuracy", true)] {
-        if !held_out || state.demo.needs.holds_out {
+        if !held_out || state.demo.needs.holds_out() {
             let part = data.part(held_out);
             scene.read_out(id, Text::Percent(accuracy(&part.y, &model.predict(&part.x))));
         }

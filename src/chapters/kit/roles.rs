@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::classes::holds_classes;
-use super::{Goal, Needs};
+use super::{Goal, Needs, Testing};
 use crate::chapters::runtime::State;
 use crate::numeric::stats;
 use crate::table::{Column, Kind, Table};
@@ -47,7 +47,7 @@ pub struct Roles {
     pub target: usize,
     pub factors: Vec<usize>,
     pub time: Option<usize>,
-    /// A text column that names the rows.
+    /// A text or date column that names the rows.
     pub names: Option<usize>,
     pub pickers: Vec<Picker>,
     pub notices: Vec<Text>,
@@ -105,6 +105,7 @@ pub fn assign(table: &Table, state: &State, usual: Option<&[&str]>) -> Result<Ro
     let time = state
         .pick("time")
         .map_or_else(|| guess_time(columns, target), |chosen| chosen.first().copied());
+    let (row_dates, time) = (time, time.filter(|_| needs.testing != Testing::None));
     let is_text = |column: &&usize| columns[**column].kind == Kind::Text;
     if let Some(&column) = factors.iter().chain(&time).find(is_text) {
         return Err(say!("error.text_column", column = columns[column].name.as_str()));
@@ -118,7 +119,7 @@ pub fn assign(table: &Table, state: &State, usual: Option<&[&str]>) -> Result<Ro
             .map(|(index, column)| (index, column.name.as_str().into()))
             .collect()
     };
-    let pickers = vec![
+    let mut pickers = vec![
         Picker::new("target", offer(&|_, column| can_be_target(column)), &[target], [1, 1]),
         Picker::new(
             "time",
@@ -133,10 +134,11 @@ pub fn assign(table: &Table, state: &State, usual: Option<&[&str]>) -> Result<Ro
             [needs.drawn, MOST_FACTORS],
         ),
     ];
+    pickers.retain(|picker| picker.id != "time" || needs.testing != Testing::None);
     let names = (0..columns.len())
         .filter(|&index| index != target && !holds_classes(&columns[index]))
         .find(|index| is_text(&index));
-    Ok(Roles { target, factors, time, names, pickers, notices })
+    Ok(Roles { target, factors, time, names: names.or(row_dates), pickers, notices })
 }
 
 /// Which of the factors go on the axes, as positions among them, and the pickers to change that.

@@ -41,7 +41,7 @@ impl Sample {
     /// The target's name, then the factors'. A demo that tests its fit opens on just the factors it can draw.
     pub fn roles(&self, needs: &Needs) -> &[&'static str] {
         match needs.goal {
-            Goal::Number if !needs.holds_out => self.for_numbers,
+            Goal::Number if !needs.holds_out() => self.for_numbers,
             Goal::Number => &self.for_numbers[..=needs.drawn],
             _ => &self.for_classes[..=needs.drawn],
         }

@@ -1,6 +1,6 @@
 //! Four ways to stretch the logit over down, flat and up.
 
-use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, plane, scatter};
+use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, Testing, plane, scatter};
 use crate::chapters::runtime::{Control, Demo, Stage};
 use crate::learn::catalog::Model;
 use crate::learn::linear::classifier::scores;
@@ -27,11 +27,11 @@ pub const DEMO: Demo = Demo {
         drawn: 2,
         presets: &[
             Preset::new("terciles", &["value", "quality"], Pattern::Linear(&[0.85, 0.5]), 0.7),
-            Preset::new("fan", &["value", "volatility"], Pattern::Linear(&[1.0, 0.0]), 0.6)
+            Preset::new("fan", &["value", "volatility"], Pattern::Linear(&[1.0, 0.0]), 0.8)
                 .noise(Noise::Fanning),
         ],
         takes_tables: true,
-        holds_out: true,
+        testing: Testing::HeldOut,
         most_rows: 200_000,
     },
     controls: &[
@@ -189,12 +189,15 @@ fn cut_panel(data: &Dataset, model: &Model, cut: f64, is_ordinal: bool) -> Panel
             })
             .collect();
         let at = position_of_max(if is_ordinal { &nearness_to_middle } else { &heights });
-        labels.push(Mark::label(
-            [across[at], heights[at] + if heights[at] > 0.85 { -0.1 } else { 0.05 }],
-            name,
-            Align::Centre,
-            class.ink,
-        ));
+        let (place, align) = match (is_ordinal, labels.len()) {
+            (true, 0) => ([across[at] - 0.03 * panel.x.span(), heights[at]], Align::Right),
+            (true, _) => ([across[at] + 0.03 * panel.x.span(), heights[at]], Align::Left),
+            _ => (
+                [across[at], heights[at] + if heights[at] > 0.85 { -0.1 } else { 0.05 }],
+                Align::Centre,
+            ),
+        };
+        labels.push(Mark::label(place, name, align, class.ink));
     }
     if is_ordinal {
         panel.add(panel.level(0.5, Ink::Muted).dashed());

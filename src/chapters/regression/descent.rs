@@ -1,7 +1,7 @@
 //! Five ways down the same loss surface, racing step for step.
 
 use super::on_earnings_yield;
-use crate::chapters::kit::{Dataset, Goal, Needs, scatter};
+use crate::chapters::kit::{Dataset, Goal, Needs, Testing, scatter};
 use crate::chapters::runtime::{Control, Demo, Stage, State};
 use crate::learn::curve::descent::{GradientDescent, has_diverged};
 use crate::learn::curve::gauss_newton::Linearised;
@@ -30,7 +30,7 @@ pub const DEMO: Demo = Demo {
             on_earnings_yield("saturating", Pattern::Saturating, 0.8),
         ],
         takes_tables: true,
-        holds_out: false,
+        testing: Testing::None,
         most_rows: 1000,
     },
     controls: &[

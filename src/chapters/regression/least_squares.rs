@@ -1,7 +1,7 @@
 //! A line fitted by hand and then exactly, with its residuals drawn as squares.
 
 use super::on_earnings_yield;
-use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, scatter};
+use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, Testing, scatter};
 use crate::chapters::runtime::{Control, Demo, Stage, State};
 use crate::learn::linear::Line;
 use crate::learn::linear::least_squares::LinearRegression;
@@ -35,7 +35,7 @@ pub const DEMO: Demo = Demo {
             .twins(0.4),
         ],
         takes_tables: true,
-        holds_out: false,
+        testing: Testing::None,
         most_rows: usize::MAX,
     },
     controls: &[

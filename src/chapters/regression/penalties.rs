@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use crate::chapters::kit::{Dataset, Goal, Needs, Preset};
+use crate::chapters::kit::{Dataset, Goal, Needs, Preset, Testing};
 use crate::chapters::runtime::{Control, Demo, Stage};
 use crate::learn::linear::Line;
 use crate::learn::linear::elastic_net::{Descent, ElasticNet};
@@ -60,7 +60,7 @@ pub const DEMO: Demo = Demo {
             .twins(0.98),
         ],
         takes_tables: true,
-        holds_out: false,
+        testing: Testing::Folds,
         most_rows: 200_000,
     },
     controls: &[

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{C_RANGE, GAMMA_RANGE, TWO_FACTORS, solver};
-use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, plane, scatter};
+use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, Testing, plane, scatter};
 use crate::chapters::runtime::jobs::{Task, runner};
 use crate::chapters::runtime::{Control, Demo, Stage, State};
 use crate::learn::metrics::accuracy;
@@ -41,7 +41,7 @@ pub const DEMO: Demo = Demo {
             preset("line", Pattern::Linear(&[0.8, 0.6])),
         ],
         takes_tables: true,
-        holds_out: true,
+        testing: Testing::HeldOut,
         most_rows: 1000,
     },
     controls: &[

@@ -1,7 +1,7 @@
 //! Points that no line can part rise into a third dimension, where a plane can.
 
 use super::{TWO_FACTORS, solver};
-use crate::chapters::kit::{DATASET, Dataset, Goal, Needs, Preset, plane, scatter};
+use crate::chapters::kit::{DATASET, Dataset, Goal, Needs, Preset, Testing, plane, scatter};
 use crate::chapters::runtime::{Control, Demo, Stage};
 use crate::learn::linear::Line;
 use crate::learn::metrics::accuracy;
@@ -32,7 +32,7 @@ pub const DEMO: Demo = Demo {
             Preset::new("xor", TWO_FACTORS, Pattern::Cross, 0.98).stocks(220).extremes(50),
         ],
         takes_tables: false,
-        holds_out: false,
+        testing: Testing::None,
         most_rows: usize::MAX,
     },
     controls: &[

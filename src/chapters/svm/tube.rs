@@ -1,7 +1,7 @@
 //! Support vector regression: a tube inside which errors are free.
 
 use super::{GAMMA_RANGE, solver};
-use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, scatter};
+use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, Testing, scatter};
 use crate::chapters::runtime::{Control, Demo, Stage, State};
 use crate::learn::metrics::mean_squared_error;
 use crate::learn::model::{Fit, Predictor};
@@ -29,7 +29,7 @@ pub const DEMO: Demo = Demo {
                 .noise(Noise::Crashes),
         ],
         takes_tables: true,
-        holds_out: true,
+        testing: Testing::HeldOut,
         most_rows: 1000,
     },
     controls: &[

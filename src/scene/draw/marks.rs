@@ -117,7 +117,9 @@ impl Artist<'_> {
             joined.extend(closed(outline.iter().map(|vertex| frame.at_share(vertex.at)).collect()));
             joined.push(joined[0]);
         }
-        self.fill(mark, joined);
+        // A tint shows more strongly on dark paper.
+        let strength = if self.look.palette.is_dark { 0.7 } else { 1.0 };
+        self.fill(&Mark::area(Vec::new(), mark.ink).opacity(strength * mark.opacity), joined);
     }
 
     fn contour(&mut self, mark: &Mark, field: &Field, level: f64, frame: &Frame) {

@@ -1,0 +1,16 @@
+// npm run lint: formatting, linters and types.
+import { buildEngine } from "./lib/engine.mjs";
+import { installPackages, WASM_TARGET } from "./lib/setup.mjs";
+import { attempt, packageProgram, run } from "./lib/shell.mjs";
+
+installPackages();
+// The page's types come from the engine's bindings.
+buildEngine();
+for (const [command, component] of Object.entries({ fmt: "rustfmt", clippy: "clippy" })) {
+  if (!attempt("cargo", [command, "--version"], { stdio: "ignore" })) run("rustup", ["component", "add", component]);
+}
+run("cargo", ["fmt", "--all", "--check"]);
+run("cargo", ["clippy", "--locked", "--all-targets", "--", "-D", "warnings"]);
+run("cargo", ["clippy", "--locked", "--target", WASM_TARGET, "--", "-D", "warnings"]);
+run(process.execPath, [packageProgram("@biomejs/biome", "biome"), "ci", "--error-on-warnings"]);
+for (const project of ["www", "."]) run(process.execPath, [packageProgram("typescript", "tsc"), "-p", project]);

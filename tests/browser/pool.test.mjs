@@ -1,0 +1,77 @@
+// The worker pool, on the cross-validated map.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ARTICLE, open, pictureOf, stateOf } from "./browser.mjs";
+
+/** Runs in the page: sets how many cores there seem to be, and keeps hold of the workers. */
+const watchWorkers = (cores) => `
+  Object.defineProperty(navigator, "hardwareConcurrency", { value: ${cores} });
+  globalThis.workers = [];
+  globalThis.Worker = class extends Worker {
+    jobs = 0;
+    constructor(url) { super(url); workers.push(this); }
+    postMessage(order) { this.jobs += order.kind === "job"; super.postMessage(order); }
+  };`;
+
+async function openMap(context, cores) {
+  const page = await open(context, ARTICLE, { prepare: watchWorkers(cores) });
+  const figure = page.locator("alphaglass-demo");
+  return { page, figure, opening: await stateOf(figure) };
+}
+
+/** Starts a map that takes seconds, and resolves once part of it is done. */
+async function startSlowMap(page, figure) {
+  await figure.evaluate((element) => {
+    element.set({ kernel: "poly", dataset: "macro", degree: 5 });
+  });
+  await page.waitForFunction(
+    (element) => element.shadowRoot.querySelector("progress")?.value > 0.1,
+    await figure.elementHandle(),
+  );
+}
+
+test("the map is spread over the workers, and is the same on any number", async (context) => {
+  const [one, three] = [await openMap(context, 1), await openMap(context, 3)];
+  assert.deepEqual(three.opening, one.opening);
+  assert.deepEqual(await pictureOf(three.figure), await pictureOf(one.figure));
+  const jobCounts = () => three.page.evaluate(() => workers.map((worker) => worker.jobs));
+  const jobs = await jobCounts();
+  assert.ok(jobs.length === 3 && jobs.every((count) => count > 0));
+  await three.figure.evaluate((element) => element.set({ c: 0.5, gamma: 3 }));
+  assert.deepEqual(await jobCounts(), jobs, "moving within the map must not compute it again");
+});
+
+test("long work shows progress, and can be cancelled", async (context) => {
+  const { page, figure, opening } = await openMap(context, 2);
+  await startSlowMap(page, figure);
+  await figure.locator(".progress button").dispatchEvent("click");
+  const { readouts, notices } = await stateOf(figure);
+  assert.ok(readouts.best_c === null && readouts.train_accuracy > 0.5);
+  assert.match(notices[0], /已取消/);
+  await figure.evaluate((element) => element.set({ kernel: "rbf", dataset: "bend", degree: 3 }));
+  assert.deepEqual(await stateOf(figure), opening);
+});
+
+for (const [death, kill] of Object.entries({
+  crashes: () => workers[1].dispatchEvent(new ErrorEvent("error")),
+  "falls silent": () => workers[0].terminate(),
+})) {
+  test(`a worker that ${death} is replaced, and the figure says so`, async (context) => {
+    const { page, figure } = await openMap(context, 2);
+    await startSlowMap(page, figure);
+    await page.evaluate(kill);
+    const { readouts, notices } = await stateOf(figure);
+    assert.match(notices[0], /已自动替换/);
+    assert.ok(readouts.best_cv_accuracy > 0.5);
+    assert.equal(await page.evaluate(() => workers.length), 3);
+  });
+}
+
+test("an uploaded file outlives the worker that read it", async (context) => {
+  const { page, figure } = await openMap(context, 1);
+  const rows = Array.from({ length: 40 }, (_, row) => `${Math.sin(row)},${Math.cos(3 * row)},${row % 2}`);
+  await figure.evaluate((element, text) => element.load(new File([text], "own.csv")), `a,b,y\n${rows.join("\n")}`);
+  await page.evaluate(() => workers[0].dispatchEvent(new ErrorEvent("error")));
+  await figure.evaluate((element) => element.set({ c: 2 }));
+  assert.equal((await stateOf(figure)).readouts.rows, 40);
+});
