@@ -53,7 +53,7 @@ async function timeMoves(page, move) {
  */
 async function findGrip(page, canvas) {
   const box = (await canvas.boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
-  for (const down of [0.42, 0.2, 0.6, 0.77, 0.8]) {
+  for (const down of [0.42, 0.25, 0.14, 0.7]) {
     for (let across = 0.1; across < 0.95; across += 0.012) {
       const [x, y] = [box.x + across * box.width, box.y + down * box.height];
       await page.mouse.move(x, y);

@@ -97,10 +97,13 @@ impl<'a> Cells<'a> {
             return if mostly(&is_date) { Kind::Date } else { Kind::Text };
         }
         let name = self.name.to_lowercase();
-        let may_be_dates = self.column == 0 || DATE_NAMES.iter().any(|word| name.contains(word));
+        let may_be_dates = name == "#1" || DATE_NAMES.iter().any(|word| name.contains(word));
+        let are_serials = (name.ends_with("date") || name.ends_with("日期"))
+            && self.sample().all(|cell| date::from_serial(cell).is_some());
         if total > 0
-            && may_be_dates
-            && self.sample().all(|cell| cell.parse::<u32>().is_ok() && is_date(cell))
+            && (are_serials
+                || (may_be_dates
+                    && self.sample().all(|cell| cell.parse::<u32>().is_ok() && is_date(cell))))
         {
             Kind::Date
         } else if self.sample().any(is_code) {
@@ -168,7 +171,7 @@ impl<'a> Cells<'a> {
         if self.sample().any(|cell| date::without_time(cell).1) {
             notes.push(say!("note.time_dropped", column = self.name));
         }
-        Ok(self.read(|cell| date::parse(cell, order), notes))
+        Ok(self.read(|cell| date::parse(cell, order).or_else(|| date::from_serial(cell)), notes))
     }
 
     /// The order that reads the most cells. Orders that tie must agree on every date.

@@ -44,6 +44,20 @@ pub fn without_time(cell: &str) -> (&str, bool) {
     )
 }
 
+/// A spreadsheet's count of days, as a date cell shows once it has lost its format. From 1927 to 2099.
+pub fn from_serial(cell: &str) -> Option<f64> {
+    let days = cell.parse::<i32>().ok().filter(|days| (10_000..73_000).contains(days))?;
+    let date = Date::new(1899, 12, 30)
+        .ok()?
+        .checked_add(jiff::SignedDuration::from_hours(24 * i64::from(days)))
+        .ok()?;
+    Some(as_number(date))
+}
+
+fn as_number(date: Date) -> f64 {
+    f64::from(date.year()) * 1e4 + f64::from(date.month()) * 1e2 + f64::from(date.day())
+}
+
 /// A bare month is its last day.
 pub fn parse(cell: &str, order: DateOrder) -> Option<f64> {
     let cell = without_time(cell).0;
@@ -81,7 +95,7 @@ pub fn parse(cell: &str, order: DateOrder) -> Option<f64> {
         Some(day) => Date::new(year, month, day.parse().ok()?).ok()?,
         None => Date::new(year, month, 1).ok()?.last_of_month(),
     };
-    Some(f64::from(date.year()) * 1e4 + f64::from(date.month()) * 1e2 + f64::from(date.day()))
+    Some(as_number(date))
 }
 
 fn named_month(part: &str) -> Option<i8> {

@@ -101,7 +101,9 @@ impl<'a> Body<'a> {
         let is_remark = self.sheet.width(row) == 1
             && self.usual_fill > 1
             && is_word(first)
-            && (self.value_columns.contains(&0) || first.contains([' ', ':', '：']));
+            && (self.value_columns.contains(&0)
+                || first.contains([' ', ':', '：'])
+                || !first.contains(char::is_alphanumeric));
         let is_total = row + 3 >= self.sheet.rows()
             && TOTALS.iter().any(|total| first.trim_end_matches(':').eq_ignore_ascii_case(total));
         repeats_header || is_remark || is_total

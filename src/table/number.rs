@@ -7,9 +7,8 @@ pub enum Decimal {
 }
 
 /// Suffixes, each with its power of ten. A longer one comes before any that it ends with.
-const SUFFIXES: [(&str, i32); 10] = [
+const SUFFIXES: [(&str, i32); 9] = [
     ("%", -2),
-    ("％", -2),
     ("万亿", 12),
     ("万", 4),
     ("亿", 8),
@@ -42,7 +41,11 @@ pub fn parse(cell: &str, decimal: Decimal) -> Option<Written> {
     {
         return value.is_finite().then_some(Written { value, is_percent: false });
     }
-    parse_decorated(cell, decimal)
+    // Chinese input methods type wide digits and signs.
+    let narrow = |c: char| {
+        if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c }
+    };
+    parse_decorated(&cell.chars().map(narrow).collect::<String>(), decimal)
 }
 
 fn parse_decorated(cell: &str, decimal: Decimal) -> Option<Written> {

@@ -39,7 +39,7 @@ fn other_spellings_read_the_same() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let spellings: [Vec<u8>; 12] = [
+    let spellings: [Vec<u8>; 15] = [
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")).into(),
         CLEAN.replace('\n', "\r").into(),
         CLEAN.replace(',', ";").replace('.', ",").into(),
@@ -62,6 +62,13 @@ fn other_spellings_read_the_same() {
             .replace("2021-02-26", "26.02.2021 00:00")
             .into(),
         CLEAN.replace("2021-01-", "202101").replace("2021-02-", "202102").into(),
+        CLEAN
+            .replace("2021-01-04", "44200")
+            .replace("2021-01-15", "44211")
+            .replace("2021-02-26", "44253")
+            .into(),
+        CLEAN.replace("17.83", "１７．８３").replace("0.046", "4.6％").into(),
+        format!("```\n{CLEAN}```").into(),
         encoding_rs::GBK.encode(CLEAN).0.into(),
         utf16,
         workbook(),

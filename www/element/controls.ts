@@ -43,7 +43,7 @@ function retype(box: HTMLInputElement, control: ControlView, host: Host): void {
 
 function renderChoice(control: ControlView, host: Host): TemplateResult {
   const choose = (event: Event): Promise<void> => host.change({ [control.id]: inputOf(event).value });
-  if (control.optionLabels.join("").length > ROOMIEST_ROW || control.options.length > 4) {
+  if (control.optionLabels.join("").length > ROOMIEST_ROW || control.options.length > 3) {
     return html`<select name=${control.id} aria-labelledby="label-${control.id}" aria-description=${control.help} @change=${choose}>
       ${control.options.map((option, index) => html`<option value=${option} .selected=${live(option === control.value)}>${control.optionLabels[index]}</option>`)}
     </select>`;

@@ -189,8 +189,11 @@ fn cut_panel(data: &Dataset, model: &Model, cut: f64, is_ordinal: bool) -> Panel
             })
             .collect();
         let at = position_of_max(if is_ordinal { &nearness_to_middle } else { &heights });
-        let (place, align) = match (is_ordinal, labels.len()) {
-            (true, 0) => ([across[at] - 0.03 * panel.x.span(), heights[at]], Align::Right),
+        // A label goes on the side of its curve that faces away from the other curves.
+        let others = (0..shown).map(|other| curves[[at, other]]).sum::<f64>() / shown as f64;
+        let is_outer_left = (heights[at] < others) == (heights[0] > heights[heights.len() - 1]);
+        let (place, align) = match (is_ordinal, is_outer_left) {
+            (true, true) => ([across[at] - 0.03 * panel.x.span(), heights[at]], Align::Right),
             (true, _) => ([across[at] + 0.03 * panel.x.span(), heights[at]], Align::Left),
             _ => (
                 [across[at], heights[at] + if heights[at] > 0.85 { -0.1 } else { 0.05 }],

@@ -206,9 +206,9 @@ impl State {
         let (mut rising, mut top) = (None, f64::MIN);
         for (group, (r, barrier)) in lanes(residual).zip(lanes(&self.rise_barrier)).enumerate() {
             if (r - barrier).simd_ge(top).any() {
-                for t in group * LANES..(group + 1) * LANES {
-                    if residual[t] - self.rise_barrier[t] >= top {
-                        (rising, top) = (Some(t), residual[t]);
+                for (t, r) in (group * LANES..).zip(r.to_array()) {
+                    if r - self.rise_barrier[t] >= top {
+                        (rising, top) = (Some(t), r);
                     }
                 }
             }
@@ -227,8 +227,8 @@ impl State {
             widest = widest.fast_max(gap);
             let curvature = (own + own_rising - widen(kernel) * 2.0).fast_max(f64x8::ZERO);
             if (gap * gap).simd_gt(curvature * screen).any() {
-                for t in group * LANES..(group + 1) * LANES {
-                    let gap = top - residual[t] - self.fall_barrier[t];
+                for (t, r) in (group * LANES..).zip(r.to_array()) {
+                    let gap = top - r - self.fall_barrier[t];
                     if gap > 0.0 && gap * gap / self.curvature(rising, t) >= best_gain {
                         (falling, best_gain) = (Some(t), gap * gap / self.curvature(rising, t));
                     }
