@@ -14,9 +14,10 @@ from scipy.optimize import curve_fit
 from sklearn.utils import all_estimators
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 from threadpoolctl import threadpool_limits
+from xgboost import XGBClassifier, XGBRegressor
 
 Predict = Callable[[np.ndarray], np.ndarray]
-ESTIMATORS = dict(all_estimators())
+ESTIMATORS = dict(all_estimators()) | {"XGBClassifier": XGBClassifier, "XGBRegressor": XGBRegressor}
 
 
 def saturating(x: np.ndarray, a: float, b: float) -> np.ndarray:
@@ -45,6 +46,8 @@ def main() -> None:
         while len(times) < request["runs"] and sum(times) < request["patience"]:
             start = time.perf_counter()
             predict = fit(request["model"], request["params"], x, y)
+            if request.get("timesQueries"):
+                predict(test_x)
             times.append(1000 * (time.perf_counter() - start))
     print(json.dumps({"ms": statistics.median(times), "predicted": predict(test_x).astype(float).tolist()}))
 

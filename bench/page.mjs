@@ -41,8 +41,10 @@ function instrument() {
 async function timeMoves(page, move) {
   await page.evaluate("log.answers = []");
   for (let index = 0; index < MOVES; index++) {
+    const answered = await page.evaluate("log.answers.length");
     await move(index);
-    await page.waitForFunction(`log.answers.length > ${index}`, undefined, { polling: 10 });
+    // A move that rounds to the same setting has no answer.
+    await page.waitForFunction(`log.answers.length > ${answered}`, undefined, { polling: 10, timeout: 1000 }).catch(() => undefined);
   }
   return page.evaluate("log.answers");
 }

@@ -66,11 +66,14 @@ export async function benchTraining({ python, withPeers, only, scale, seed }) {
   await init();
   const rows = [];
   const headlineRatios = [];
-  for (const usual of WORKLOADS.filter(({ model }) => only.test(model))) {
+  for (const usual of WORKLOADS.filter(({ model, note }) => only.test(`${model} ${note ?? ""}`))) {
     const workload = { ...usual, rows: Math.round(usual.rows * scale) };
     const data = makeData(workload, seed);
     const ours = time(
-      () => fit(workload.model, data.train.X, data.train.y, workload.params),
+      () => {
+ const model = fit(workload.model, data.train.X, data.train.y, workload.params);
+ if (workload.timesQueries) model.predict(data.test.X);
+ return model; },
       (model) => model.predict(data.test.X),
     );
     const native = python ? timeNative(python, workload, data) : undefined;

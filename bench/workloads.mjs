@@ -11,10 +11,12 @@
  * @property {number} cols
  * @property {number} classes zero for a numeric target
  * @property {boolean} [isHeadline] one of the workloads that the project's speed targets name
+ * @property {boolean} [timesQueries] the time includes predicting the held-out rows
+ * @property {boolean} [isTied] the factors are rounded to whole numbers
  * @property {string} [note]
  */
 
-const TEST_ROWS = 2000;
+const TEST_ROWS = 5000;
 
 /** @type {Workload[]} */
 export const WORKLOADS = [
@@ -22,6 +24,19 @@ export const WORKLOADS = [
   { model: "Lasso", params: { alpha: 0.01 }, rows: 20_000, cols: 100, classes: 0, isHeadline: true },
   { model: "LogisticRegression", params: {}, rows: 50_000, cols: 50, classes: 2, isHeadline: true },
   { model: "SVC", params: {}, rows: 5000, cols: 10, classes: 2, isHeadline: true },
+  { model: "DecisionTreeClassifier", params: { max_depth: 10 }, rows: 50_000, cols: 20, classes: 2, isHeadline: true },
+  { model: "RandomForestRegressor", params: { max_depth: 8, max_features: "sqrt", random_state: 1 }, rows: 10_000, cols: 120, classes: 0, isHeadline: true },
+  { model: "AdaBoostClassifier", params: { n_estimators: 100 }, rows: 10_000, cols: 20, classes: 2, isHeadline: true },
+  { model: "GradientBoostingRegressor", params: {}, rows: 10_000, cols: 20, classes: 0, isHeadline: true },
+  { model: "XGBRegressor", params: { n_estimators: 600, max_depth: 3, n_jobs: 1 }, rows: 20_000, cols: 120, classes: 0, isHeadline: true },
+  { model: "KNeighborsClassifier", params: { n_neighbors: 21 }, rows: 20_000, cols: 20, classes: 2, isHeadline: true, timesQueries: true },
+  { model: "KNeighborsClassifier", params: { n_neighbors: 21 }, rows: 20_000, cols: 3, classes: 2, timesQueries: true, note: "few factors" },
+  { model: "DecisionTreeRegressor", params: {}, rows: 50_000, cols: 20, classes: 0, note: "unlimited depth" },
+  { model: "DecisionTreeClassifier", params: { max_depth: 10 }, rows: 50_000, cols: 20, classes: 2, isTied: true, note: "tied values" },
+  { model: "DecisionTreeClassifier", params: { max_depth: 10, criterion: "entropy" }, rows: 50_000, cols: 20, classes: 5, note: "entropy, 5 classes" },
+  { model: "RandomForestClassifier", params: { random_state: 1 }, rows: 10_000, cols: 20, classes: 2, note: "unlimited depth" },
+  { model: "GradientBoostingClassifier", params: {}, rows: 10_000, cols: 20, classes: 2, isTied: true, note: "tied values" },
+  { model: "XGBClassifier", params: { n_jobs: 1 }, rows: 20_000, cols: 20, classes: 2 },
   { model: "Ridge", params: {}, rows: 100_000, cols: 50, classes: 0 },
   { model: "ElasticNet", params: { alpha: 0.01 }, rows: 20_000, cols: 100, classes: 0 },
   { model: "SGDRegressor", params: { random_state: 1 }, rows: 50_000, cols: 50, classes: 0 },
@@ -52,7 +67,7 @@ function normals(seed) {
  * Correlated normal factors and a noisy, nonlinear label.
  * @type {(workload: Workload, seed: number) => Data}
  */
-export function makeData({ rows, cols, classes }, seed) {
+export function makeData({ rows, cols, classes, isTied }, seed) {
   const normal = normals(seed);
   const all = rows + TEST_ROWS;
   const data = new Float64Array(all * cols);
@@ -60,6 +75,7 @@ export function makeData({ rows, cols, classes }, seed) {
     const market = normal();
     const x = data.subarray(row * cols, (row + 1) * cols);
     for (let j = 0; j < cols; j++) x[j] = 0.5 * market + Math.sqrt(0.75) * normal();
+    if (isTied) x.set(x.map(Math.round));
     const [a = 0, b = 0, c = 0, d = 0, e = 0] = x;
     return Math.tanh(1.5 * a) - 0.6 * b + 0.5 * c * d + 0.4 * Math.abs(e) + 0.7 * normal();
   });

@@ -1,4 +1,10 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+
+export const readReference = (name) =>
+  JSON.parse(readFileSync(new URL(`reference/${name}.json`, import.meta.url), "utf8"), (_, value) => (value === "Infinity" || value === "NaN" ? Number(value) : value));
+
+export const DATA = Object.fromEntries(readReference("data").map((rows) => [rows.name, rows]));
 
 /** NIST's certified intercept and coefficients (Statistical Reference Datasets, Longley). */
 export const LONGLEY = [
@@ -22,7 +28,7 @@ export function assertClose(actual, expected, tolerance, name = "value") {
   } else {
     assert.equal(typeof actual, "number", `the shape of ${name}`);
     assert.ok(
-      Math.abs(actual - expected) <= tolerance * Math.max(1, Math.abs(expected)),
+      actual === expected || Math.abs(actual - expected) <= tolerance * Math.max(1, Math.abs(expected)),
       `${name} is ${actual}, not ${expected}`,
     );
   }

@@ -17,6 +17,10 @@ export interface Params {
   [name: string]: number | string | boolean | null | undefined | ArrayLike<number> | Params;
 }
 
+export interface Attributes {
+  [name: string]: number | Float64Array | Matrix | Attributes;
+}
+
 export interface Model {
   predict(X: MatrixInput): Float64Array;
   /** One column for each of `attributes.classes_`. */
@@ -24,7 +28,7 @@ export interface Model {
   /** A vector for two classes, else a matrix. */
   decisionFunction?(X: MatrixInput): Float64Array | Matrix;
   /** What was learnt, under scikit-learn's names and in its shapes. */
-  attributes: Record<string, number | Float64Array | Matrix>;
+  attributes: Attributes;
   warnings: string[];
 }
 

@@ -1,10 +1,14 @@
 //! The book's demos: one folder a chapter, one file a demo.
 
+mod bagging;
+mod boosting;
 pub mod kit;
+mod knn;
 mod logit;
 mod regression;
 pub mod runtime;
 mod svm;
+mod trees;
 
 use self::runtime::Demo;
 use crate::say;
@@ -21,6 +25,16 @@ pub const DEMOS: &[&Demo] = &[
     &svm::lift::DEMO,
     &svm::kernels::DEMO,
     &svm::tube::DEMO,
+    &trees::gain::DEMO,
+    &trees::grow::DEMO,
+    &trees::prune::DEMO,
+    &bagging::bootstrap::DEMO,
+    &bagging::forest::DEMO,
+    &boosting::adaboost::DEMO,
+    &boosting::gradient::DEMO,
+    &boosting::xgboost::DEMO,
+    &knn::neighbours::DEMO,
+    &knn::dimensions::DEMO,
 ];
 
 pub fn find(id: &str) -> Result<&'static Demo> {

@@ -63,6 +63,7 @@ fn samples(panel: &Panel, form: &Form) -> Vec<(Point, Text)> {
             .into_iter()
             .zip(field.0.iter().map(|&value| Text::Number(value.into())))
             .collect(),
+        Form::Tag { at, lines, .. } => vec![(*at, Text::List(lines.clone()))],
         Form::Label { at, text, .. } | Form::Caption { at, text, .. } => vec![(*at, text.clone())],
     }
 }

@@ -46,6 +46,12 @@ pub enum Form {
         text: Text,
         align: Align,
     },
+    /// Lines of small text in a box, cut to `room`, a share of the panel.
+    Tag {
+        at: Point,
+        lines: Vec<Text>,
+        room: f64,
+    },
     /// Small text centred on a point, left out if it is wider than `room`, a share of the panel.
     Caption {
         at: Point,
@@ -133,6 +139,10 @@ impl Mark {
 
     pub fn label(at: Point, text: Text, align: Align, ink: Ink) -> Self {
         Self::new(Form::Label { at, text, align }, ink)
+    }
+
+    pub fn caption(at: Point, text: Text, room: f64, ink: Ink) -> Self {
+        Self::new(Form::Caption { at, text, room }, ink)
     }
 
     pub fn opacity(self, opacity: f64) -> Self {

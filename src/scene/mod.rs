@@ -4,6 +4,7 @@ mod axis;
 pub mod csv;
 pub mod draw;
 mod field;
+pub mod geometry;
 mod mark;
 
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,8 @@ pub struct Scene {
     pub source: Text,
     /// The last step of this run, if it ends before its control's maximum.
     pub last_step: Option<usize>,
+    /// The panels are small multiples, which may be narrow.
+    pub is_compact: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,6 +61,34 @@ pub struct Target {
     pub reach: Reach,
     pub action: Action,
     pub tip: Text,
+    /// Marks that appear while it is pointed at, each with the number of its panel.
+    pub reveals: Vec<(usize, Mark)>,
+}
+
+impl Target {
+    pub fn new(at: Point, reach: Reach, tip: Text) -> Self {
+        Self { at, reach, action: Action::None, tip, reveals: Vec::new() }
+    }
+
+    pub fn area(corners: [Point; 2], tip: Text) -> Self {
+        Self::new(
+            [0, 1].map(|axis| 0.5 * (corners[0][axis] + corners[1][axis])),
+            Reach::Area(corners),
+            tip,
+        )
+    }
+
+    pub fn at(self, at: Point) -> Self {
+        Self { at, ..self }
+    }
+
+    /// Clicking it sets these controls.
+    pub fn setting(self, values: &[(&str, f64)]) -> Self {
+        Self {
+            action: Action::Set(values.iter().map(|&(id, value)| (id.into(), value)).collect()),
+            ..self
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -154,7 +185,8 @@ impl Panel {
         self.add(Mark::points(vec![at], Glyph::Circle, Ink::Paper).size(7.0));
         self.add(Mark::points(vec![at], Glyph::Ring, ink).size(7.0).width(2.0));
         self.add(Mark::points(vec![at], Glyph::Circle, ink).size(2.5));
-        self.targets.push(Target { at, reach: Reach::Handle, action: Action::Turn(knobs), tip });
+        self.targets
+            .push(Target { action: Action::Turn(knobs), ..Target::new(at, Reach::Handle, tip) });
     }
 
     /// A line right across the panel at this y.

@@ -7,7 +7,7 @@
 use std::f64::consts::FRAC_1_SQRT_2;
 
 use crate::numeric::random::{Random, Stream};
-use crate::numeric::stats::normal_cdf;
+use crate::numeric::stats::{normal_cdf, quantile, sorted};
 use crate::numeric::vector::dot;
 use crate::numeric::{Matrix, matrix_by_row, rows};
 
@@ -34,12 +34,14 @@ pub enum Pattern {
     Ring,
     /// The second factor helps, against a hurdle that bends with the first.
     Bend,
+    /// Pays where both of the first two factors clear a hurdle, and a little where only the first does.
+    Screen,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Noise {
     Normal,
-    /// One stock in thirty takes a heavy extra loss.
+    /// One in five of the stocks that are highest on the first factor takes a heavy extra loss.
     Crashes,
     /// The whole return, signal and noise alike, grows with the second factor.
     Fanning,
@@ -55,6 +57,20 @@ pub struct World {
     pub twinning: f64,
 }
 
+/// Blanks the first factor for half of the worst fifth of stocks and for a few others, as a loss leaves no P/E.
+pub fn open_gaps(x: &mut Matrix, returns: &[f64], seed: u32) {
+    let (mut random, poor) = (Random::for_member(seed, 0), quantile(&sorted(returns), 0.2));
+    for (cell, &outcome) in x.column_mut(0).iter_mut().zip(returns) {
+        if random.uniform() < if outcome < poor { 0.5 } else { 0.02 } {
+            *cell = f64::NAN;
+        }
+    }
+}
+
+pub fn price_earnings_ratio(z: f64) -> f64 {
+    28.0 * (0.7 * z).exp()
+}
+
 impl World {
     /// The factors and the returns.
     pub fn draw(&self, stocks: usize, seed: u32) -> (Matrix, Vec<f64>) {
@@ -66,9 +82,9 @@ impl World {
             }
         });
         let draw_return = |factors: &[f64]| {
-            let (shock, is_crash) = (random.normal(), random.uniform() < 1.0 / 30.0);
+            let (shock, is_crash) = (random.normal(), random.uniform() < 0.2 && factors[0] > 0.6);
             let crash =
-                if is_crash && self.noise == Noise::Crashes { -5.0 * VOLATILITY } else { 0.0 };
+                if is_crash && self.noise == Noise::Crashes { -6.0 * VOLATILITY } else { 0.0 };
             self.expected_return(factors) + self.noise_size(factors) * shock + crash
         };
         let returns = rows(&x).map(draw_return).collect();
@@ -109,6 +125,9 @@ impl World {
             Pattern::Cross => (1.5 * x[0]).tanh() * (1.5 * x[1]).tanh() / 0.5406,
             Pattern::Ring => ((-0.5 * (x[0] * x[0] + x[1] * x[1])).exp() - 0.5) / 0.2887,
             Pattern::Bend => (x[1] + 1.2 * (2.0 * x[0]).sin()) / 1.3114,
+            Pattern::Screen => {
+                (f64::from(x[0] > -0.4) * (0.4 + 0.6 * f64::from(x[1] > -0.3)) - 0.5052) / 0.4358
+            }
         }
     }
 }

@@ -58,6 +58,20 @@ pub async fn read_all(
     Ok(columns)
 }
 
+/// Blanks the codes that stand for a missing number, where they lie far below all real values. Returns how many.
+fn blank_stand_ins(values: &mut [f64]) -> usize {
+    let is_stand_in = |value: f64| [-99.99, -999.0, -9999.0].contains(&value);
+    let lowest_real = values
+        .iter()
+        .filter(|value| !is_stand_in(**value))
+        .fold(0.0, |lowest, &value| if value < lowest { value } else { lowest });
+    values
+        .iter_mut()
+        .filter(|value| is_stand_in(**value) && **value < 1.5 * lowest_real)
+        .map(|value| *value = f64::NAN)
+        .count()
+}
+
 impl<'a> Cells<'a> {
     fn all(&self) -> impl Iterator<Item = &'a str> {
         self.rows.iter().map(|&row| self.sheet.cell(row, self.column))
@@ -148,20 +162,28 @@ impl<'a> Cells<'a> {
         notes: &mut Vec<Text>,
     ) -> Result<Vec<f64>> {
         let decimal = self.decimal(file_decimal)?;
-        let mut percents = 0;
+        let (mut percents, mut multiples) = (0, 0);
         let read = |cell: &str| {
             let written = number::parse(cell, decimal)?;
-            let written = if all_percent && !written.is_percent {
+            let written = if all_percent && written.power != -2 {
                 number::parse(&format!("{}%", written.value), Decimal::Point)?
             } else {
                 written
             };
-            percents += usize::from(written.is_percent);
+            (percents, multiples) = (
+                percents + usize::from(written.power < 0),
+                multiples + usize::from(written.power > 0),
+            );
             Some(written.value)
         };
-        let values = self.read(read, notes);
-        if percents > 0 {
-            notes.push(say!("note.percent", column = self.name, count = percents));
+        let mut values = self.read(read, notes);
+        let stand_ins = blank_stand_ins(&mut values);
+        for (key, count) in [
+            ("note.percent", percents),
+            ("note.multiples", multiples),
+            ("note.stand_ins", stand_ins),
+        ] {
+            notes.extend((count > 0).then(|| say!(key, column = self.name, count = count)));
         }
         Ok(values)
     }

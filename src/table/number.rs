@@ -24,7 +24,8 @@ const MISSING: [&str; 15] =
 
 pub struct Written {
     pub value: f64,
-    pub is_percent: bool,
+    /// The power of ten that its suffix stood for.
+    pub power: i32,
 }
 
 pub fn is_missing(cell: &str) -> bool {
@@ -39,7 +40,7 @@ pub fn parse(cell: &str, decimal: Decimal) -> Option<Written> {
     if decimal == Decimal::Point
         && let Ok(value) = cell.parse::<f64>()
     {
-        return value.is_finite().then_some(Written { value, is_percent: false });
+        return value.is_finite().then_some(Written { value, power: 0 });
     }
     // Chinese input methods type wide digits and signs.
     let narrow = |c: char| {
@@ -86,8 +87,6 @@ fn parse_decorated(cell: &str, decimal: Decimal) -> Option<Written> {
         format!("{whole}.{fraction}e{}", exponent.parse::<i32>().ok()?.saturating_add(power))
             .parse()
             .ok()?;
-    size.is_finite().then_some(Written {
-        value: if negated.is_some() { -size } else { size },
-        is_percent: power == -2,
-    })
+    size.is_finite()
+        .then_some(Written { value: if negated.is_some() { -size } else { size }, power })
 }

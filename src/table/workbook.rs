@@ -2,10 +2,11 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, Reader, SheetVisible, Sheets};
+use calamine::{Data, Dimensions, Reader, SheetVisible, Sheets};
 
 use super::sheet::Sheet;
 use super::{MOST_CELLS, MOST_COLUMNS, SheetChoice, check_size};
+use crate::numeric::stats::sorted_by;
 use crate::text::{Result, Text};
 use crate::{ensure, say};
 
@@ -66,6 +67,7 @@ fn unreadable() -> Text {
 fn cells_of(workbook: &mut Workbook, name: &str) -> Result<Vec<Cell>> {
     let mut cells = Vec::new();
     if let Sheets::Xlsx(xlsx) = workbook {
+        let merged = xlsx.merge_cells_by_sheet_name(name).unwrap_or_default();
         // Streamed, because a range would be allocated whole out to one stray cell in a far corner.
         let mut reader = xlsx.worksheet_cells_reader(name).map_err(|_| unreadable())?;
         while let Some(cell) = reader.next_cell().map_err(|_| unreadable())? {
@@ -74,6 +76,7 @@ fn cells_of(workbook: &mut Workbook, name: &str) -> Result<Vec<Cell>> {
             cells.extend((!text.is_empty()).then_some((row as usize, column as usize, text)));
             ensure!(cells.len() <= MOST_CELLS, "error.many_cells", most = MOST_CELLS);
         }
+        cells = fill_merged(cells, &merged);
     } else {
         let range = workbook.worksheet_range(name).map_err(|_| unreadable())?;
         let (top, left) = range.start().unwrap_or_default();
@@ -82,6 +85,32 @@ fn cells_of(workbook: &mut Workbook, name: &str) -> Result<Vec<Cell>> {
         }));
     }
     Ok(cells)
+}
+
+/// A cell that is merged downward holds for each of its rows, as a date does beside its stocks.
+fn fill_merged(mut cells: Vec<Cell>, merged: &[Dimensions]) -> Vec<Cell> {
+    let (written, mut copies) = (cells.len(), Vec::new());
+    for Dimensions { start: (top, left), end: (bottom, _) } in merged {
+        let place = |row: u32| {
+            cells.partition_point(|cell| (cell.0, cell.1) < (row as usize, *left as usize))
+        };
+        if let Some((_, column, text)) = cells
+            .get(place(*top))
+            .filter(|cell| (cell.0, cell.1) == (*top as usize, *left as usize))
+        {
+            let last = (*bottom as usize).min(cells[written - 1].0);
+            copies.extend(
+                (*top as usize + 1..=last)
+                    .take(written.saturating_sub(copies.len()))
+                    .map(|row| (row, *column, text.clone())),
+            );
+        }
+    }
+    if copies.is_empty() {
+        return cells;
+    }
+    cells.extend(copies);
+    sorted_by(&cells, |cell| cell.0 as f64)
 }
 
 fn text_of(data: &Data) -> String {

@@ -38,16 +38,11 @@ pub fn fit(
     params: JsValue,
 ) -> Throws<JsValue> {
     let x = matrix(cells, columns)?;
-    let trained = finish(catalog::fit(named_params(name, &params)?, Problem::new(&x, &y)?))?;
+    let trained = finish(catalog::fit(named_params(name, &params)?, Problem::with_gaps(&x, &y)?))?;
     let (model, no_rows) = (&trained.fit.model, Matrix::zeros((0, columns)));
-    let attribute = |(name, attribute): &(&'static str, Attribute)| match attribute {
-        Attribute::Number(value) => (*name, JsValue::from(*value)),
-        Attribute::Vector(values) => (*name, Float64Array::from(&values[..]).into()),
-        Attribute::Matrix(matrix) => (*name, matrix_to_js(matrix)),
-    };
     Ok(object([
         ("bytes", Uint8Array::from(&to_bytes(model)[..]).into()),
-        ("attributes", object(trained.attributes.iter().map(attribute))),
+        ("attributes", attributes_to_js(&trained.attributes)),
         ("warnings", to_js(&trained.report().warnings)),
         ("hasProbabilities", model.probabilities(&no_rows).is_some().into()),
         ("hasDecisions", model.decisions(&no_rows).is_some().into()),
@@ -64,9 +59,9 @@ pub fn apply_model(
     columns: usize,
 ) -> Throws<JsValue> {
     let x = matrix(cells, columns)?;
-    check_factors(&x)?;
     let known = DECODED.take().filter(|(known, _)| *known == number);
     let model = known.map_or_else(|| from_bytes(&bytes.to_vec()), |(_, model)| model);
+    check_factors(&x, model.takes_gaps())?;
     let result = match method {
         "predictProba" => model.probabilities(&x),
         "decisionFunction" => model.decisions(&x),
@@ -167,6 +162,15 @@ fn matrix(cells: &Float64Array, columns: usize) -> Result<Matrix> {
     );
     Matrix::from_shape_vec((cells.length() as usize / columns.max(1), columns), cells.to_vec())
         .map_err(|_| say!("error.empty_matrix"))
+}
+
+fn attributes_to_js(attributes: &[(&'static str, Attribute)]) -> JsValue {
+    object(attributes.iter().map(|(name, attribute)| match attribute {
+        Attribute::Number(value) => (*name, JsValue::from(*value)),
+        Attribute::Vector(values) => (*name, Float64Array::from(&values[..]).into()),
+        Attribute::Matrix(matrix) => (*name, matrix_to_js(matrix)),
+        Attribute::Object(fields) => (*name, attributes_to_js(fields)),
+    }))
 }
 
 fn matrix_to_js(matrix: &Matrix) -> JsValue {

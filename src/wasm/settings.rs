@@ -53,11 +53,20 @@ pub fn change(setup: JsValue, changes: JsValue) -> Throws<String> {
     Ok(state.to_query())
 }
 
+#[wasm_bindgen]
+pub fn follow(setup: JsValue, query: &str) -> Throws<String> {
+    let has_upload = from_js::<Setup>(setup.clone()).has_upload;
+    Ok(state_of(setup)?.follow(query, has_upload)?.to_query())
+}
+
 /// The query for a newly loaded file, whose columns have no roles yet.
 #[wasm_bindgen(js_name = onOwnData)]
 pub fn on_own_data(setup: JsValue) -> Throws<String> {
     let state = state_of(setup)?;
-    state.control(DATASET)?.parse(OWN).map_err(|_| say!("error.fixed_example"))?;
+    state
+        .control(DATASET)
+        .and_then(|control| control.parse(OWN))
+        .map_err(|_| say!("error.fixed_example"))?;
     Ok(state.on_dataset(OWN).to_query())
 }
 

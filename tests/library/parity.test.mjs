@@ -3,25 +3,19 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { fit, init, readTable } from "../../pkg/index.js";
-import { assertClose, LONGLEY, toRows } from "../support.mjs";
+import { assertClose, DATA, LONGLEY, readReference, toRows } from "../support.mjs";
 
 await init();
 
-const read = (name) =>
-  JSON.parse(readFileSync(new URL(`../reference/${name}.json`, import.meta.url), "utf8"), (_, value) =>
-    value === "Infinity" ? Infinity : value,
-  );
-const data = Object.fromEntries(read("data").map((rows) => [rows.name, rows]));
-
-for (const { model, params, data: name, tolerance, attributes, outputs } of read("models")) {
+for (const { model, params, data: name, tolerance, attributes, outputs } of ["models", "trees"].flatMap(readReference)) {
   const shown = JSON.stringify(params, (key, value) =>
     key === "sample_weight" ? "…" : value === Infinity ? "∞" : value,
   );
   test(`${model} ${shown} on ${name}`, () => {
-    const { x, y, queries } = data[name];
+    const { x, y, queries } = DATA[name];
     const fitted = fit(model, x, y, params);
     for (const [attribute, expected] of Object.entries(attributes))
-      assertClose(toRows(fitted.attributes[attribute]), expected, tolerance, attribute);
+      assertClose(toRows(attribute.split(".").reduce((fields, name) => fields[name], fitted.attributes)), expected, tolerance, attribute);
     for (const [method, expected] of Object.entries(outputs))
       assertClose(toRows(fitted[method](queries)), expected, tolerance, method);
     assert.deepEqual(
@@ -47,7 +41,7 @@ test("Longley agrees with NIST's certified values to nine digits, and more", () 
 });
 
 test("shuffled SGD scores as well as least squares on every seed", () => {
-  const { x, y } = data.tall;
+  const { x, y } = DATA.tall;
   const error = (model) => model.predict(x).reduce((sum, value, row) => sum + (value - y[row]) ** 2, 0);
   const least = error(fit("LinearRegression", x, y));
   const errors = [1, 2, 3, 4, 5].map((random_state) => error(fit("SGDRegressor", x, y, { random_state })));

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 from sklearn.utils import all_estimators
+from xgboost import XGBClassifier, XGBRegressor
 
 Json = dict[str, Any]
-ESTIMATORS = dict(all_estimators())
+ESTIMATORS = dict(all_estimators()) | {"XGBClassifier": XGBClassifier, "XGBRegressor": XGBRegressor}
 METHODS = {"predict": "predict", "predictProba": "predict_proba", "decisionFunction": "decision_function"}
 QUERY_ROWS = 12
 
@@ -31,6 +32,16 @@ def draw(seed: int, rows: int, factors: int, classes: int = 0) -> Data:
     return Data(x[:rows], y[:rows], x[rows:])
 
 
+def with_gaps(rows: Data, is_classes: bool) -> Data:
+    """Coarse values with gaps: in the first factor where the target is low, and in the second at random."""
+    x, queries = rows.x.round(1), rows.queries.copy()
+    luck = np.random.default_rng(13).uniform(size=(2, len(x)))
+    x[(rows.y <= np.median(rows.y)) & (luck[0] < 0.3), 0] = np.nan
+    x[luck[1] < 0.15, 1] = np.nan
+    queries[0:3, 0] = queries[2:5, 1] = queries[5:7, -1] = np.nan
+    return Data(x, np.unique(rows.y, return_inverse=True)[1].astype(float) if is_classes else rows.y, queries)
+
+
 def make_data() -> dict[str, Data]:
     data = {
         "tall": draw(1, 150, 6),
@@ -40,7 +51,15 @@ def make_data() -> dict[str, Data]:
         "four": draw(5, 120, 3, classes=4),
         "wide_two": draw(6, 20, 30, classes=2),
         "long_two": draw(7, 2500, 2, classes=2),
+        "long": draw(9, 500, 5),
+        "long_pair": draw(10, 500, 4, classes=2),
+        "long_three": draw(11, 500, 4, classes=3),
+        "broad": draw(12, 200, 14),
     }
+    long = data["long"]
+    data["tied"] = Data(long.x.round(1), long.y, long.queries)
+    for name, source in (("gaps", "long"), ("gaps_two", "long_pair"), ("gaps_three", "long_three")):
+        data[name] = with_gaps(data[source], is_classes=source != "long")
     tall = data["tall"]
 
     def changed(change: Any) -> Data:

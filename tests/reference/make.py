@@ -7,6 +7,7 @@ from typing import Any
 import demo_cases
 import linear_cases
 import svm_cases
+import tree_cases
 from cases import DATA
 
 HERE = Path(__file__).parent
@@ -15,10 +16,13 @@ HERE = Path(__file__).parent
 def write(name: str, items: list[Any]) -> None:
     """One item a line, so that a change shows plainly."""
     lines = ",\n".join(json.dumps(item, separators=(",", ":")) for item in items)
+    lines = lines.replace("NaN", '"NaN"').replace(":Infinity", ':"Infinity"').replace(",Infinity", ',"Infinity"').replace("[Infinity", '["Infinity"')
     (HERE / f"{name}.json").write_text(f"[\n{lines}\n]\n")
 
 
 write("data", [{"name": name, "x": rows.x.tolist(), "y": rows.y.tolist(), "queries": rows.queries.tolist()} for name, rows in DATA.items()])
 write("models", [*linear_cases.regression(), *linear_cases.curves(), *linear_cases.logit(), *svm_cases.kernel_machines(), *svm_cases.linear_machines()])
+write("trees", [*tree_cases.single_trees(), *tree_cases.boosting(), *tree_cases.xgboost(), *tree_cases.neighbours()])
+write("scores", list(tree_cases.randomised()))
 write("demos", list(demo_cases.demos()))
 write("folds", [demo_cases.folds()])

@@ -25,6 +25,7 @@ def kernel_machines() -> Iterator[Json]:
     for extra in ({"decision_function_shape": "ovo"}, {"break_ties": True}, {"class_weight": "balanced"}, {"shrinking": False}):
         yield case("SVC", tight | extra, "four", CONVEX, DUAL)
     yield case("SVC", tight | {"sample_weight": weights("two")}, "two", CONVEX, DUAL)
+    yield case("SVC", tight | {"class_weight": "balanced", "sample_weight": weights("two")}, "two", CONVEX, DUAL)
     yield case("SVC", tight | {"cache_size": 0.1}, "long_two", CONVEX, "intercept_")
     yield case("SVR", tight | {"epsilon": 0.5, "sample_weight": weights("tall")}, "tall", CONVEX, DUAL)
     yield case("SVR", tight | {"epsilon": 0.0}, "tall", CONVEX, "intercept_")

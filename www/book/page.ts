@@ -108,9 +108,9 @@ function renderMap(language: Language): TemplateResult[] {
   );
 }
 
-/** A chapter's thumbnail is its first demo, trained like any other. */
+/** A chapter's thumbnail is one of its demos, trained like any other. */
 function paintWhenSeen(canvas: HTMLCanvasElement, { language, isDark }: Look): void {
-  const demo = book.demos.find(({ chapter }) => chapter === canvas.dataset.chapter)?.id ?? "";
+  const demo = word("cover", "en", canvas.dataset.chapter);
   const sightings = new IntersectionObserver(
     async (entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;

@@ -8,7 +8,7 @@ import type { Setup } from "../pool/messages";
 import { download, exportFigure } from "./exports";
 import { Face, type FaceHost } from "./face";
 import { Painter } from "./painter";
-import { Session } from "./session";
+import { ignore, Session } from "./session";
 import type { Caption, ControlView, Value, View } from "./views";
 
 export interface DemoInfo {
@@ -21,7 +21,6 @@ const DARK_SYSTEM = matchMedia("(prefers-color-scheme: dark)");
 /** What the figure's other parts and the page's bar need of the window's height. */
 const HEIGHT_AROUND_PLOT = 425;
 
-const ignore = (): void => undefined;
 
 export class DemoElement extends LitElement {
   static override styles = unsafeCSS(styles);
@@ -52,7 +51,7 @@ export class DemoElement extends LitElement {
 
   /** Resolves when the current state is computed and painted. */
   get settled(): Promise<void> {
-    return this.#whenOpen(() => this.#session?.figure.rest());
+    return this.#whenOpen(() => this.#session?.rest());
   }
 
   get controls(): Pick<ControlView, "id" | "kind" | "value" | "min" | "max" | "options">[] {
@@ -102,8 +101,9 @@ export class DemoElement extends LitElement {
   }
 
   export(format: string): Promise<Blob> {
-    return this.#withSession(async ({ figure }) => {
-      await figure.rest();
+    return this.#withSession(async (session) => {
+      await session.rest();
+      const { figure } = session;
       if (!figure.shown) throw figure.message;
       return exportFigure(format, figure.shown, this.#language);
     });
@@ -114,7 +114,6 @@ export class DemoElement extends LitElement {
     this.#resizes.observe(this);
     this.#sightings.observe(this);
     DARK_SYSTEM.addEventListener("change", this.#redraw);
-    this.#session?.resume().catch(ignore);
   }
 
   override disconnectedCallback(): void {
@@ -122,12 +121,10 @@ export class DemoElement extends LitElement {
     this.#resizes.disconnect();
     this.#sightings.disconnect();
     DARK_SYSTEM.removeEventListener("change", this.#redraw);
-    // An element that is only being moved is back before this runs.
-    queueMicrotask(() => {
-      if (this.isConnected) return;
-      this.#face.player.pause();
-      this.#session?.figure.close();
-    });
+    this.#face.player.pause();
+    // Work under way is finished first, so that promises are kept. An element that was only moved is back by then.
+    const session = this.#session;
+    session?.rest().then(() => this.isConnected || session.figure.close());
   }
 
   override attributeChangedCallback(name: string, before: string | null, now: string | null): void {
@@ -137,7 +134,7 @@ export class DemoElement extends LitElement {
   }
 
   override render(): TemplateResult {
-    const { figure } = this.#session ?? {};
+    const figure = this.#session?.figure;
     const { error } = this;
     const acceptsData =
       this.#hasEngine && engine.demos().some((demo: DemoInfo) => demo.id === this.#demo && demo.acceptsData);
@@ -255,16 +252,14 @@ export class DemoElement extends LitElement {
       await startEngine();
       this.#hasEngine = true;
       if (attribute === "demo" || !this.#session) {
+        this.#session?.figure.cancel();
         this.#session?.figure.close();
         this.#session = this.#failure = this.#announced = undefined;
         this.#session = new Session(this.#demo, this.#redraw);
       }
-      const url = this.getAttribute("data");
+      const url = attribute === "settings" ? null : this.getAttribute("data");
       this.#face.player.pause();
-      await this.#session.open(
-        attribute === "data" ? this.link : (this.getAttribute("settings") ?? ""),
-        url ? { url } : undefined,
-      );
+      this.#session.open(this.getAttribute("settings") ?? "", url ?? undefined);
     } catch (cause) {
       if (!this.#session) this.#failure = cause;
     }
@@ -303,7 +298,7 @@ export class DemoElement extends LitElement {
       cancel: () => this.#session?.figure.cancel(),
       reset: () => {
         this.#face.player.pause();
-        this.#session?.reset(this.hasAttribute("show") ? (this.getAttribute("settings") ?? "") : "");
+        this.#session?.open(this.hasAttribute("show") ? (this.getAttribute("settings") ?? "") : "");
       },
       reseed: () => this.#session?.set({ seed: engine.freshSeed(this.#session.figure.wanted) }).catch(ignore),
       save: (format) =>

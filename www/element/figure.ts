@@ -16,6 +16,8 @@ export interface Shown {
 
 interface Waiter {
   setup: Setup;
+  /** A partial picture is enough. */
+  isEager: boolean;
   resolve(): void;
   reject(cause: Text): void;
 }
@@ -53,28 +55,30 @@ export class Figure {
     while (this.isBusy) await this.#wait().catch(() => undefined);
   }
 
-  /** Stops the run and keeps what is on show. */
+  /** Resolves once the wanted setup has any picture on show. */
+  firstPicture(): Promise<void> {
+    return this.#wait(true);
+  }
+
+  /** Stops the run and keeps what is on show. A request that never got that far is refused. */
   cancel(): void {
     if (!this.#running) return;
-    this.#stop("cancel");
+    pool.stop(this.#id, "cancel");
+    this.#endRun();
+    const [cause, wasShown] = [phrase("notice.cancelled"), this.wanted === this.shown?.setup];
+    for (const waiter of this.#waiters.splice(0)) wasShown ? waiter.resolve() : waiter.reject(cause);
     this.wanted = this.shown?.setup ?? this.wanted;
-    this.message = phrase("notice.cancelled");
+    this.message = cause;
     this.#onUpdate();
   }
 
-  /** Frees the worker's memory. A later request starts afresh. */
+  /** Frees the worker's memory, unless it is in use. A later request starts afresh. */
   close(): void {
-    this.#stop("close");
+    if (!this.#running) pool.stop(this.#id, "close");
   }
 
-  #stop(kind: "cancel" | "close"): void {
-    pool.stop(this.#id, kind);
-    this.#endRun();
-    for (const waiter of this.#waiters.splice(0)) waiter.resolve();
-  }
-
-  #wait(): Promise<void> {
-    return new Promise((resolve, reject) => this.#waiters.push({ setup: this.wanted, resolve, reject }));
+  #wait(isEager = false): Promise<void> {
+    return new Promise((resolve, reject) => this.#waiters.push({ setup: this.wanted, isEager, resolve, reject }));
   }
 
   #start(isRetry = false): void {
@@ -102,6 +106,7 @@ export class Figure {
       return;
     }
     this.shown = { setup, frame: outcome.frame, progress: outcome.progress };
+    for (const waiter of this.#waiters) if (waiter.isEager && waiter.setup === setup) waiter.resolve();
     if (outcome.progress === 1 && this.wanted === setup) {
       this.#endRun();
       for (const waiter of this.#waiters.splice(0)) waiter.resolve();

@@ -33,7 +33,7 @@ export class Player {
     const button = (name: "play" | "pause" | "step" | "rewind", act: () => void): TemplateResult =>
       html`<button class=${name === "play" || name === "pause" ? "round main" : "round"} aria-label=${this.#host.word(`ui.${name}`)} title=${this.#host.word(`ui.${name}`)} @click=${act}>${icon(name)}</button>`;
     return html`<div class="player">
-      ${button("rewind", () => this.#jump(0))}
+      ${button("rewind", () => this.#jump(this.#first))}
       ${button(this.#playback ? "pause" : "play", () => (this.#playback ? this.pause() : this.#play()))}
       ${button("step", () => this.#jump(this.#step + 1))}
       <div class="control number">
@@ -46,6 +46,10 @@ export class Player {
 
   get #step(): number {
     return Number(this.#control?.value);
+  }
+
+  get #first(): number {
+    return this.#control?.min ?? 0;
   }
 
   get #last(): number {
@@ -65,7 +69,7 @@ export class Player {
   async #play(): Promise<void> {
     const playback = {};
     this.#playback = playback;
-    for (let step = this.#step >= this.#last ? 0 : this.#step + 1; this.#playback === playback; step = this.#step + 1) {
+    for (let step = this.#step >= this.#last ? this.#first : this.#step + 1; this.#playback === playback; step = this.#step + 1) {
       const pace = Math.min(STEP_MS.most, Math.max(STEP_MS.least, RUN_MS / this.#last));
       await Promise.all([this.#goTo(step), new Promise((resume) => setTimeout(resume, pace))]);
       if (this.#playback === playback && this.#step >= this.#last) this.pause();

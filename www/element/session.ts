@@ -9,11 +9,13 @@ import type { Gesture, Hit, Value } from "./views";
 
 let filesLoaded = 0;
 
+export const ignore = (): void => undefined;
+
 export class Session {
   readonly figure: Figure;
   #onUpdate: () => void;
-  /** The number of the latest file offered, so that a slow read cannot overtake a later one. */
-  #latestFile = 0;
+  /** Open while a file is on its way in. Later requests wait, so that they build on data that is known to work. */
+  #loading?: Promise<unknown>;
 
   /** Throws if there is no such demo. */
   constructor(demo: string, onUpdate: () => void) {
@@ -22,69 +24,48 @@ export class Session {
     this.#onUpdate = onUpdate;
   }
 
-  /**
-   * Goes to a link's query, on an author's table if there is one. Resolves once the work has
-   * begun; a refusal is shown on the figure.
-   */
-  async open(query: string, table?: { url: string }): Promise<void> {
-    const before = this.figure.wanted;
-    const refuse = (cause: unknown): void => {
-      // With nothing on show to fall back on, the opening state stands in for a bad link.
+  /** Goes to a link's query, on an author's table if one is named. A refusal is shown on the figure. */
+  open(query: string, tableUrl?: string): void {
+    const follow = (setup: Setup): Partial<Setup> => ({ query: engine.follow(setup, query) });
+    const fallBack = (cause: unknown): void => {
+      // With nothing on show, the opening state stands in for a bad link.
       const message = phrase("error.link", { cause: asText(cause) });
-      if (this.figure.shown || table) this.refuse(table ? cause : message);
-      else this.figure.request(before, message).catch(() => undefined);
+      if (this.figure.shown) this.refuse(message);
+      else this.figure.request({ ...this.figure.wanted, query: engine.follow(this.figure.wanted, "") }, message).catch(ignore);
     };
-    try {
-      const upload = table
-        ? await this.#read(() => fetchTable(table.url), table.url.split(/[?#]/)[0]?.split("/").at(-1) ?? "")
-        : before.upload;
-      const setup = {
-        demo: before.demo,
-        hasUpload: upload !== undefined,
-        upload,
-        query: table ? `${query}&dataset=own` : query,
-      };
-      this.figure.request({ ...setup, query: engine.change(setup, []) }).catch(refuse);
-    } catch (cause) {
-      refuse(cause);
+    if (!tableUrl) {
+      this.#go(follow).catch(fallBack);
+      return;
     }
-  }
-
-  /** Returns to these settings, and stays on the reader's own data if it is in use. */
-  reset(query: string): void {
-    const isOwn = new URLSearchParams(this.figure.wanted.query).get("dataset") === "own";
-    this.open(isOwn ? `${query}&dataset=own` : query);
+    let fault: unknown;
+    const followIfSound = (setup: Setup): Setup => {
+      try {
+        return { ...setup, ...follow(setup) };
+      } catch (cause) {
+        fault = cause;
+        return setup;
+      }
+    };
+    const name = tableUrl.split(/[?#]/)[0]?.split("/").at(-1) ?? "";
+    this.#load(() => fetchTable(tableUrl), name, followIfSound).then(() => fault && fallBack(fault), ignore);
   }
 
   set(changes: Record<string, Value>): Promise<void> {
-    return this.#go((setup) => ({
-      query: engine.change(
-        setup,
-        Object.entries(changes).map(([id, value]) => [id, String(value)]),
-      ),
-    }));
+    const written = Object.entries(changes).map(([id, value]) => [id, String(value)]);
+    return this.#go((setup) => ({ query: engine.change(setup, written) }));
   }
 
   perform(hit: Hit, gesture: Gesture, [x, y]: [number, number]): Promise<void> {
     return this.#go((setup) => ({ query: engine.perform(setup, hit.grip, gesture, x, y) }));
   }
 
-  async load(file: File): Promise<void> {
-    try {
-      const upload = await this.#read(async () => file, file?.name ?? "");
-      if (upload.id !== this.#latestFile) return await this.figure.rest();
-      await this.#go((setup) => ({ query: engine.onOwnData({ ...setup, hasUpload: true }), hasUpload: true, upload }));
-    } catch (cause) {
-      throw this.refuse(cause);
-    }
+  load(file: File): Promise<void> {
+    return this.#load(async () => file, file?.name ?? "");
   }
 
-  /** Finishes work that was cut short, as when the element left the page. */
-  resume(): Promise<void> {
-    const { shown, wanted, isBusy } = this.figure;
-    return isBusy || (shown?.setup === wanted && shown.progress === 1)
-      ? this.figure.rest()
-      : this.figure.request(wanted);
+  /** Resolves when nothing is being read or computed. */
+  async rest(): Promise<void> {
+    while (this.#loading || this.figure.isBusy) await (this.#loading ?? this.figure.rest());
   }
 
   refuse(cause: unknown): unknown {
@@ -93,13 +74,22 @@ export class Session {
     return cause;
   }
 
-  async #read(fetchFile: () => Promise<Blob>, name: string): Promise<Upload> {
-    const id = ++filesLoaded;
-    this.#latestFile = id;
-    return { id, name, blob: await copyOf(await fetchFile(), name) };
+  async #load(read: () => Promise<Blob>, name: string, adjust = (setup: Setup): Setup => setup): Promise<void> {
+    while (this.#loading) await this.#loading;
+    let finished = Promise.resolve();
+    const shown = (async (): Promise<void> => {
+      const upload: Upload = { id: ++filesLoaded, name, blob: await copyOf(await read(), name) };
+      const setup = { ...this.figure.wanted, hasUpload: true, upload };
+      finished = this.figure.request(adjust({ ...setup, query: engine.onOwnData(setup) }));
+      await Promise.race([finished, this.figure.firstPicture()]);
+    })();
+    this.#loading = shown.catch((cause) => this.refuse(cause)).then(() => { this.#loading = undefined; });
+    await shown;
+    await finished;
   }
 
   async #go(change: (setup: Setup) => Partial<Setup>): Promise<void> {
+    while (this.#loading) await this.#loading;
     try {
       await this.figure.request({ ...this.figure.wanted, ...change(this.figure.wanted) });
     } catch (cause) {

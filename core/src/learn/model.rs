@@ -27,6 +27,14 @@ pub enum Attribute {
     Number(f64),
     Vector(Vec<f64>),
     Matrix(Matrix),
+    Object(Vec<(&'static str, Attribute)>),
+}
+
+impl Attribute {
+    /// `classes_`, for a model that has any.
+    pub fn classes(labels: &[f64]) -> Option<(&'static str, Self)> {
+        (!labels.is_empty()).then(|| ("classes_", Self::Vector(labels.to_vec())))
+    }
 }
 
 /// A fitted model, with an account of how the fit went.

@@ -21,8 +21,13 @@ pub struct Problem<'a> {
 
 impl<'a> Problem<'a> {
     pub fn new(x: &'a Matrix, y: &'a [f64]) -> Result<Self> {
+        check_factors(x, false)?;
+        Self::with_gaps(x, y)
+    }
+
+    /// For a model that takes NaN as a missing factor. The caller checks the factors with [`check_factors`].
+    pub fn with_gaps(x: &'a Matrix, y: &'a [f64]) -> Result<Self> {
         ensure!(!x.is_empty(), "error.empty_matrix");
-        check_factors(x)?;
         check_vector("y", y, x.nrows())?;
         Ok(Self { x, cells: cells(x), y, weights: None })
     }
@@ -113,8 +118,11 @@ impl Classes {
     }
 }
 
-pub fn check_factors(x: &Matrix) -> Result<()> {
-    match first_beyond(cells(x), LARGEST_VALUE) {
+pub fn check_factors(x: &Matrix, allows_gaps: bool) -> Result<()> {
+    let first = first_beyond(cells(x), LARGEST_VALUE);
+    match first.and_then(|first| {
+        (first..x.len()).find(|&at| !allows_gaps || cells(x)[at].abs() > LARGEST_VALUE)
+    }) {
         Some(at) => {
             Err(unusable(format!("X[{}][{}]", at / x.ncols(), at % x.ncols()), cells(x)[at]))
         }

@@ -38,8 +38,17 @@ impl Scale {
 pub struct Scaler(pub Vec<Scale>);
 
 impl Scaler {
+    /// Leaves every column as it is.
+    pub fn none(columns: usize) -> Self {
+        Self(vec![Scale::NONE; columns])
+    }
+
     pub fn fit(x: &Matrix) -> Self {
         Self(x.columns().into_iter().map(|column| Scale::of(&column.to_vec())).collect())
+    }
+
+    pub fn apply(&self, row: &[f64]) -> Vec<f64> {
+        row.iter().zip(&self.0).map(|(&value, scale)| scale.apply(value)).collect()
     }
 
     pub fn transform(&self, x: &Matrix) -> Matrix {

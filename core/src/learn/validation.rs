@@ -59,12 +59,14 @@ pub fn stratified_k_fold(labels: &[f64], folds: usize, random: &mut Random) -> R
     k_fold(&dealt, folds)
 }
 
-/// Each fold is tested on a later run of dates than it was trained on. A date is never cut in two.
+/// Each fold is tested on a later run of dates than it was trained on. A date is never cut in two,
+/// so few dates give fewer folds.
 /// With one row a date, this is scikit-learn's `TimeSeriesSplit`.
 pub fn forward_folds(times: &[f64], folds: usize) -> Result<Vec<Split>> {
     let dates = stats::distinct(times);
+    ensure!(dates.len() > 1, "error.few_dates_for_folds", dates = dates.len(), folds = folds);
+    let folds = folds.min(dates.len() - 1);
     let run = dates.len() / (folds + 1);
-    ensure!(run > 0, "error.few_dates_for_folds", dates = dates.len(), folds = folds);
     let rows_where =
         |test: &dyn Fn(f64) -> bool| (0..times.len()).filter(|&row| test(times[row])).collect();
     let split = |fold: usize| {
@@ -87,10 +89,11 @@ pub fn random_holdout(labels: &[f64], share: f64, random: &mut Random) -> Split 
     Split::by(labels.len(), |row| is_test[row])
 }
 
-/// Holds out the latest share of the dates.
+/// Holds out the latest share of the dates: at least one, unless there is no other.
 pub fn latest_holdout(times: &[f64], share: f64) -> Split {
     let dates = stats::distinct(times);
-    let last_trained = dates[dates.len() - 1 - (share * dates.len() as f64) as usize];
+    let last_trained =
+        dates[(dates.len() - 1).saturating_sub(((share * dates.len() as f64) as usize).max(1))];
     Split::by(times.len(), |row| times[row] > last_trained)
 }
 

@@ -21,6 +21,35 @@ impl Random {
         Self(Xoshiro256PlusPlus::seed_from_u64((stream as u64) << 32 | u64::from(seed)))
     }
 
+    /// The stream of one member of an ensemble, which does not depend on the other members.
+    pub fn for_member(seed: u32, number: usize) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(
+            (Stream::Model as u64 + 1 + number as u64) << 32 | u64::from(seed),
+        ))
+    }
+
+    /// A whole number below `count`.
+    #[inline]
+    pub fn below(&mut self, count: usize) -> usize {
+        self.0.random_range(0..count as u32) as usize
+    }
+
+    /// A random share of the items, at least one, in their own order.
+    pub fn share_of(&mut self, items: &[usize], share: f64) -> Vec<usize> {
+        self.some_of(items.len(), ((share * items.len() as f64) as usize).max(1))
+            .map(|index| items[index])
+            .collect()
+    }
+
+    /// `wanted` of the numbers below `count`, ascending. Each is taken with the chance that keeps the total on course.
+    pub fn some_of(&mut self, count: usize, mut wanted: usize) -> impl Iterator<Item = usize> {
+        (0..count).filter(move |index| {
+            let is_taken = wanted >= count - index || self.below(count - index) < wanted;
+            wanted -= usize::from(is_taken);
+            is_taken
+        })
+    }
+
     pub fn uniform(&mut self) -> f64 {
         self.0.random()
     }

@@ -12,9 +12,9 @@ pub fn variance(values: &[f64]) -> f64 {
     values.iter().map(|value| (value - centre).powi(2)).sum::<f64>() / values.len() as f64
 }
 
-/// The standard error of the mean, from the sample deviation.
+/// The standard error of the mean, from the sample deviation. Zero for a single value.
 pub fn standard_error(values: &[f64]) -> f64 {
-    (variance(values) / (values.len() as f64 - 1.0)).sqrt()
+    (variance(values) / (values.len() as f64 - 1.0).max(1.0)).sqrt()
 }
 
 /// The smallest and largest value.

@@ -15,6 +15,7 @@ use crate::{ensure, say};
 
 pub const HELD_OUT_SHARE: f64 = 0.3;
 
+#[derive(Clone)]
 pub struct Dataset {
     pub rows: Rows,
     /// Settled before any edit, so that axes and scales hold still while a point is dragged.
@@ -111,7 +112,9 @@ impl Dataset {
             rows.x.columns().into_iter().map(|column| column.to_vec()).chain([rows.y.clone()])
         {
             about.ranges.push(stats::extent(values.iter().copied()));
-            about.scales.push(Scale::of(&pick(&values, &training)));
+            let known: Vec<f64> =
+                pick(&values, &training).into_iter().filter(|value| !value.is_nan()).collect();
+            about.scales.push(if known.is_empty() { Scale::NONE } else { Scale::of(&known) });
         }
         about.is_plane = state.demo.needs.drawn == 2;
         Self { rows, about: Rc::new(about), stale_edits: 0 }.checked()
@@ -136,11 +139,19 @@ impl Dataset {
                     self.place(&mut rows, position, to)
                 }
                 Edit::Remove { row } if position(row).is_some() => removed.push(row),
-                Edit::Add { class, at } if class < self.about.classes.len().max(1) => {
+                Edit::Add { class, at }
+                    if class
+                        < self.about.classes.len().max(1 + usize::from(self.about.is_plane)) =>
+                {
                     rows.x
                         .push_row(ndarray::aview1(&self.typical_row()))
                         .expect("a typical row has one value a factor");
-                    rows.y.push(class as f64);
+                    // On a plane, a number is added as a low one or a high one.
+                    rows.y.push(if self.about.classes.is_empty() {
+                        self.target_scale().undo(2.0 * class as f64 - 1.0)
+                    } else {
+                        class as f64
+                    });
                     rows.ids.push(next_id);
                     rows.is_held_out.push(false);
                     rows.times
@@ -187,6 +198,10 @@ impl Dataset {
                 number = id + 1
             ),
         }
+    }
+
+    pub fn has_classes(&self) -> bool {
+        !self.about.classes.is_empty()
     }
 
     pub fn factors(&self) -> usize {

@@ -6,6 +6,7 @@ use super::dataset::{About, Dataset, HELD_OUT_SHARE, Rows};
 use super::roles::{self, Picker, Roles};
 use crate::chapters::runtime::State;
 use crate::learn::problem::LARGEST_VALUE;
+use crate::learn::scaler::Scaler;
 use crate::learn::validation::latest_holdout;
 use crate::numeric::random::{Random, Stream};
 use crate::numeric::{matrix_by_row, pick, stats};
@@ -27,7 +28,7 @@ pub fn build(
     let kept = usable_rows(table, &roles, state, &mut notices)?;
     let values = |column: usize| pick(&table.columns[column].values, &kept);
     for &column in
-        roles.factors.iter().chain((state.demo.needs.goal == Goal::Number).then_some(&roles.target))
+        roles.factors.iter().chain((state.goal() == Goal::Number).then_some(&roles.target))
     {
         check_varies(&table.columns[column], &values(column))?;
     }
@@ -38,7 +39,7 @@ pub fn build(
     let (drawn, axis_pickers) = roles::drawn(state, &factors)?;
     let mut pickers = [roles.pickers, axis_pickers].concat();
     let (mut y, times, mut classes) = (values(roles.target), roles.time.map(values), Vec::new());
-    if state.demo.needs.goal != Goal::Number {
+    if state.goal() != Goal::Number {
         let labelling =
             label(&table.columns[roles.target], &y, times.as_deref(), state, &mut pickers)?;
         (y, classes) = (labelling.of_row, labelling.classes);
@@ -54,6 +55,7 @@ pub fn build(
         target_name: name(roles.target),
         time_name: roles.time.map(name),
         row_names: roles.names.map(|column| table.columns[column].clone()),
+        scaler: (!state.demo.needs.standardises).then(|| Scaler::none(roles.factors.len())),
         classes,
         drawn,
         pickers,
@@ -74,6 +76,7 @@ fn usable_rows(
     let used: Vec<&Column> = roles
         .factors
         .iter()
+        .filter(|_| !state.demo.needs.keeps_gaps)
         .chain([&roles.target])
         .chain(&roles.time)
         .map(|&column| &table.columns[column])
@@ -136,8 +139,8 @@ fn label(
         Some(times) => pick(values, &latest_holdout(times, HELD_OUT_SHARE).train),
         None => values.to_vec(),
     };
-    let labelling = classes::label(target, values, &known, needs.goal)?;
-    if needs.goal != Goal::TwoClasses || labelling.classes.len() == 2 {
+    let labelling = classes::label(target, values, &known, state.goal())?;
+    if state.goal() != Goal::TwoClasses || labelling.classes.len() == 2 {
         return Ok(labelling);
     }
     let chosen = state.pick("positive").and_then(|chosen| chosen.first().copied());

@@ -1,14 +1,18 @@
 //! What demos share: where their data comes from, and the figures that many of them draw.
 
 mod classes;
+pub mod curves;
 mod dataset;
 mod from_table;
+mod guess;
+pub mod histogram;
 pub mod plane;
 mod preview;
 mod roles;
 mod samples;
 pub mod scatter;
 mod simulated;
+pub mod tree_view;
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -17,7 +21,7 @@ pub use self::classes::Class;
 pub use self::dataset::{About, Dataset, Rows};
 pub use self::preview::preview;
 pub use self::roles::{PICKS, Picker};
-pub use self::simulated::{Preset, Truth};
+pub use self::simulated::{Preset, Truth, Twist};
 use super::runtime::control::Kind;
 use super::runtime::{Control, Stage, State};
 use crate::say;
@@ -32,18 +36,25 @@ pub const OWN: &str = "own";
 /// Shows the simulation's truth beside the fit.
 pub const TRUTH: Control = Control::toggle("truth", false).folded().when(is_simulated);
 
+pub const SEED_CONTROL: Control = Control::whole(SEED, 1, [0, 999_999]).folded();
+pub const TASK: Control = Control::choice("task", &["regression", "classification"]);
+
 /// The data that a demo runs on.
 pub struct Needs {
     pub goal: Goal,
     /// How many factors the figure draws. It may be fitted on more.
     pub drawn: usize,
-    /// The first is the default.
+    /// The first is the default. A demo with none makes its own data.
     pub presets: &'static [Preset],
     /// False for a demo about a fixed example.
     pub takes_tables: bool,
     pub testing: Testing,
     /// A longer table is sampled, and the figure says so.
     pub most_rows: usize,
+    /// Whether models see a table's factors standardised, rather than as they are.
+    pub standardises: bool,
+    /// Whether rows with a gap in a factor are kept, as NaN.
+    pub keeps_gaps: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,6 +64,10 @@ pub enum Goal {
     TwoClasses,
     /// A table's own classes, or this many quantiles of a numeric target.
     Classes(usize),
+    /// A number or classes, as the reader chooses with [`TASK`].
+    Either {
+        opens_on_classes: bool,
+    },
 }
 
 /// How a demo judges its model on rows that it did not see. Dated rows are split by time.
@@ -65,27 +80,65 @@ pub enum Testing {
     HeldOut,
 }
 
+impl State {
+    /// The demo's goal, with any choice settled.
+    pub fn goal(&self) -> Goal {
+        match self.demo.needs.goal {
+            Goal::Either { .. } if self.choice(TASK.id) == "regression" => Goal::Number,
+            // Over one factor, a figure can show the probability of only one class.
+            Goal::Either { .. } if self.demo.needs.drawn == 1 => Goal::TwoClasses,
+            Goal::Either { .. } => Goal::Classes(2),
+            fixed => fixed,
+        }
+    }
+}
+
 impl Needs {
+    pub const USUAL: Self = Self {
+        goal: Goal::Number,
+        drawn: 1,
+        presets: &[],
+        takes_tables: true,
+        testing: Testing::None,
+        most_rows: usize::MAX,
+        standardises: true,
+        keeps_gaps: false,
+    };
+    pub const NO_DATA: Self = Self { takes_tables: false, ..Self::USUAL };
+
     pub fn holds_out(&self) -> bool {
         self.testing == Testing::HeldOut
     }
 
-    /// The choice of data set, and the other controls that shape the data.
-    pub fn controls(&self, has_upload: bool) -> (Control, [Control; 3]) {
+    /// The choice of data set, and then the other controls that shape the data.
+    pub fn controls(&self, has_upload: bool) -> Vec<Control> {
+        if self.presets.is_empty() {
+            return Vec::new();
+        }
         let tables = samples::ALL.iter().map(|sample| sample.id).chain(has_upload.then_some(OWN));
         let options =
             self.presets.iter().map(|preset| preset.id).chain(tables.filter(|_| self.takes_tables));
-        let others = [
-            Control {
+        let mut controls = vec![Control::new(DATASET, Kind::Choice(Cow::Owned(options.collect())))];
+        if let Goal::Either { opens_on_classes } = self.goal {
+            controls.push(if opens_on_classes {
+                Control::choice(TASK.id, &["classification", "regression"])
+            } else {
+                TASK
+            });
+        }
+        if self.drawn > 0 {
+            controls.push(Control {
                 is_folded: !self.takes_tables,
                 ..Control::toggle("realistic", false).when(is_simulated)
-            },
-            Control::log("noise", 1.0, [0.1, 4.0])
-                .folded()
-                .when(|state| is_simulated(state) && !state.is_on("realistic")),
-            Control::whole(SEED, 1, [0, 999_999]).folded(),
-        ];
-        (Control::new(DATASET, Kind::Choice(Cow::Owned(options.collect()))), others)
+            });
+            controls.push(
+                Control::log("noise", 1.0, [0.1, 4.0])
+                    .folded()
+                    .when(|state| is_simulated(state) && !state.is_on("realistic")),
+            );
+        }
+        controls.push(SEED_CONTROL);
+        controls
     }
 
     pub fn preset(&self, state: &State) -> Option<&'static Preset> {
@@ -127,7 +180,7 @@ pub async fn load_shipped(state: &State) -> Result<Dataset> {
     from_table::build(
         &table,
         state,
-        Some(sample.roles(&state.demo.needs)),
+        Some(sample.roles(state)),
         say!(format!("source.{}", sample.id)),
     )
 }

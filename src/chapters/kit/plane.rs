@@ -34,11 +34,19 @@ pub fn opposed(score: Field) -> Vec<Field> {
     vec![score.map(|value| -value), score]
 }
 
+/// A plane of the data with a model's regions, from each class's probability or share of the vote at `grid`.
+pub fn shaded(data: &Dataset, title: Text, chances: impl FnOnce(&Matrix) -> Matrix) -> Panel {
+    let mut panel = super::scatter::panel(data, title);
+    let leads = leads(&chances(&grid(&panel, data)));
+    add_regions(&mut panel, data, &leads, PROBABILITY_LEVELS);
+    panel
+}
+
 pub fn add_regions(panel: &mut Panel, data: &Dataset, leads: &[Field], levels: &[f64]) {
     for (lead, class) in leads.iter().zip(&data.about.classes) {
         panel.add(Mark::shade(lead.clone(), levels, class.ink).opacity(0.2 / levels.len() as f64));
     }
-    // Every boundary has a class on each side, so the first class's outline would only be drawn twice.
+    // Between two classes, both outlines are the same line.
     for lead in &leads[usize::from(leads.len() == 2)..] {
         panel.add(
             Mark::contours(lead.clone(), &[0.0], Ink::Text)
@@ -58,7 +66,9 @@ pub fn true_leads(panel: &Panel, data: &Dataset, truth: &Truth) -> Vec<Field> {
 
 /// Adds the best possible boundary, if the data is simulated and the reader asked for it.
 pub fn add_true_boundary(panel: &mut Panel, data: &Dataset, state: &State) {
-    if let Some(truth) = data.about.truth.as_ref().filter(|_| state.is_on(TRUTH.id)) {
+    if let Some(truth) =
+        data.about.truth.as_ref().filter(|_| state.is_on(TRUTH.id) && data.has_classes())
+    {
         let leads = true_leads(panel, data, truth);
         for lead in
             [&leads[0], &leads[leads.len() - 1]].into_iter().skip(usize::from(leads.len() == 2))

@@ -1,11 +1,14 @@
 //! The thumbnail that a data set is picked by.
 
-use super::{Dataset, plane, scatter};
+use super::{Dataset, histogram, plane, scatter};
 use crate::scene::{Axis, Ink, Mark, Panel};
 use crate::text::Text;
 
 /// The points, over the simulation's truth where there is one, since that is what tells the sets apart.
 pub fn preview(data: &Dataset) -> Panel {
+    if data.factors() == 0 || data.rows.count() > crate::scene::MOST_DRAWN {
+        return histogram::panel(Text::Empty, data.target_axis(), &data.rows.y, 16, Ink::Muted);
+    }
     let mut panel = scatter::panel(data, Text::Empty);
     let (has_classes, truth) = (!data.about.classes.is_empty(), data.about.truth.as_ref());
     if has_classes && !data.about.is_plane {

@@ -3,29 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::classes::holds_classes;
+use super::guess::{MOST_FACTORS, guess_factors, guess_target, guess_time, is_constant};
 use super::{Goal, Needs, Testing};
 use crate::chapters::runtime::State;
-use crate::numeric::stats;
 use crate::table::{Column, Kind, Table};
 use crate::text::{Result, Text};
 use crate::{ensure, say};
 
 /// The roles that a reader can give out. Each holds column numbers, or for `positive` a class's.
 pub const PICKS: [&str; 6] = ["target", "factors", "time", "positive", "across", "up"];
-
-const MOST_FACTORS: usize = 100;
-/// Fewer distinct dates than this are too few to split by.
-const FEWEST_DATES: usize = 10;
-
-/// Words in a target's name, the surest kind first.
-const TARGET_WORDS: [&[&str]; 3] = [
-    &["y", "target", "label", "outcome", "class", "标签", "目标"],
-    &["next", "forward", "fwd", "future", "下期", "下月", "未来", "下季"],
-    &["return", "returns", "ret", "收益率", "涨跌", "涨幅"],
-];
-const IDENTIFIER_WORDS: [&str; 11] =
-    ["id", "index", "obs", "rowid", "code", "ticker", "symbol", "stkcd", "permno", "代码", "序号"];
-const YEAR_WORDS: [&str; 3] = ["year", "年份", "年度"];
 
 /// A choice of columns, as the page offers it. Its label is the phrase `pick.{id}`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,10 +55,10 @@ pub fn assign(table: &Table, state: &State, usual: Option<&[&str]>) -> Result<Ro
     let chosen_target =
         state.pick("target").or(usual.as_deref()).and_then(|chosen| chosen.first().copied());
     let target = chosen_target
-        .or_else(|| guess_target(columns, needs.goal))
+        .or_else(|| guess_target(columns, state.goal()))
         .ok_or_else(|| too_few_factors(columns, needs))?;
     let can_be_target = |column: &Column| {
-        column.kind == Kind::Number || (column.kind == Kind::Text && needs.goal != Goal::Number)
+        column.kind == Kind::Number || (column.kind == Kind::Text && state.goal() != Goal::Number)
     };
     ensure!(
         can_be_target(&columns[target]),
@@ -89,6 +75,7 @@ pub fn assign(table: &Table, state: &State, usual: Option<&[&str]>) -> Result<Ro
             return Err(too_few_factors(columns, needs));
         }
     }
+    factors.truncate(if needs.drawn == 0 { 0 } else { usize::MAX });
     let mut seen = Vec::new();
     factors.retain(|&column| {
         !seen.contains(&column) && {
@@ -134,7 +121,10 @@ pub fn assign(table: &Table, state: &State, usual: Option<&[&str]>) -> Result<Ro
             [needs.drawn, MOST_FACTORS],
         ),
     ];
-    pickers.retain(|picker| picker.id != "time" || needs.testing != Testing::None);
+    pickers.retain(|picker| {
+        (picker.id != "time" || needs.testing != Testing::None)
+            && (picker.id != "factors" || needs.drawn > 0)
+    });
     let names = (0..columns.len())
         .filter(|&index| index != target && !holds_classes(&columns[index]))
         .find(|index| is_text(&index));
@@ -164,120 +154,6 @@ pub fn drawn(state: &State, factors: &[(usize, Text)]) -> Result<([usize; 2], Ve
             .map(|(role, at)| Picker::new(role, factors.to_vec(), &[factors[at].0], [1, 1]))
             .collect(),
     ))
-}
-
-fn is_named(column: &Column, words: &[&str]) -> bool {
-    let name = column.name.to_lowercase();
-    let has = |word: &&str| {
-        if word.is_ascii() {
-            name.split(|c: char| !c.is_ascii_alphanumeric()).any(|part| part == *word)
-        } else {
-            name.contains(word)
-        }
-    };
-    words.iter().any(has)
-}
-
-fn is_identifier(column: &Column) -> bool {
-    let is_whole = column.values.iter().all(|value| value.is_nan() || value.fract() == 0.0);
-    let is_unnamed = column.name == "#1" || column.name.starts_with("Unnamed");
-    let counts_up = column.values.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
-    is_whole && (is_named(column, &IDENTIFIER_WORDS) || (is_unnamed && counts_up))
-}
-
-fn is_measurement(column: &Column) -> bool {
-    column.kind == Kind::Number && !is_identifier(column)
-}
-
-fn is_constant(column: &Column) -> bool {
-    let [least, most] = stats::extent(column.values.iter().copied());
-    least >= most
-}
-
-/// A column named like a target; else, for classes, one that holds classes; else the last or first measurement.
-fn guess_target(columns: &[Column], goal: Goal) -> Option<usize> {
-    let wants_classes = goal != Goal::Number;
-    let is_usable =
-        |column: &Column| is_measurement(column) || (wants_classes && column.kind == Kind::Text);
-    let is_grouping = |column: &Column| {
-        wants_classes
-            && is_usable(column)
-            && holds_classes(column)
-            && !is_named(column, &YEAR_WORDS)
-    };
-    let is_plain = |column: &Column| is_measurement(column) && !is_named(column, &YEAR_WORDS);
-    let named = |words: &[&str]| {
-        columns.iter().rposition(|column| is_usable(column) && is_named(column, words))
-    };
-    // A column of one class counts, so that it is reported and not silently passed over.
-    let grouping = || {
-        let first_text =
-            columns.iter().position(|column| column.kind == Kind::Text && is_grouping(column));
-        columns
-            .last()
-            .filter(|last| is_grouping(last) && !is_constant(last))
-            .map(|_| columns.len() - 1)
-            .or(first_text)
-    };
-    let last_number =
-        columns.iter().rposition(is_measurement).filter(|&last| is_plain(&columns[last]));
-    TARGET_WORDS
-        .into_iter()
-        .find_map(named)
-        .or_else(grouping)
-        .or(last_number)
-        .or_else(|| columns.iter().position(is_plain))
-}
-
-fn guess_factors(columns: &[Column], target: usize, notices: &mut Vec<Text>) -> Vec<usize> {
-    let mut factors: Vec<usize> = (0..columns.len())
-        .filter(|&index| index != target && is_measurement(&columns[index]))
-        .collect();
-    let mut leave_out = |reason: &str, test: &dyn Fn(usize, &Column) -> bool| {
-        let left_out: Vec<usize> = factors
-            .iter()
-            .enumerate()
-            .filter(|&(rank, &index)| test(rank, &columns[index]))
-            .map(|(_, &index)| index)
-            .collect();
-        factors.retain(|index| !left_out.contains(index));
-        if !left_out.is_empty() {
-            notices.push(say!(
-                reason,
-                columns = Text::list(left_out.iter().map(|&index| columns[index].name.as_str()))
-            ));
-        }
-    };
-    leave_out("notice.constant_columns", &|_, column| is_constant(column));
-    leave_out("notice.sparse_columns", &|_, column| {
-        2 * column.values.iter().filter(|value| value.is_nan()).count() > column.values.len()
-    });
-    // Another forward return, or a label, would give the answer away.
-    leave_out("notice.outcome_columns", &|_, column| {
-        is_named(column, &TARGET_WORDS[0][1..])
-            || (is_named(column, TARGET_WORDS[1]) && is_named(column, TARGET_WORDS[2]))
-    });
-    leave_out("notice.surplus_columns", &|rank, _| rank >= MOST_FACTORS);
-    let texts = columns
-        .iter()
-        .enumerate()
-        .filter(|&(index, column)| index != target && column.kind == Kind::Text);
-    let texts: Vec<&str> = texts.map(|(_, column)| column.name.as_str()).collect();
-    if !texts.is_empty() {
-        notices.push(say!("notice.text_columns", columns = Text::list(texts)));
-    }
-    factors
-}
-
-fn guess_time(columns: &[Column], target: usize) -> Option<usize> {
-    let tells_time = |column: &Column| {
-        let is_calendar = column.kind == Kind::Date
-            || (column.kind == Kind::Number
-                && is_named(column, &YEAR_WORDS)
-                && column.values.iter().all(|year| (1800.0..2200.0).contains(year)));
-        is_calendar && stats::distinct(&column.values).len() >= FEWEST_DATES
-    };
-    (0..columns.len()).find(|&index| index != target && tells_time(&columns[index]))
 }
 
 /// Says why, where a text or a constant column is the reason.

@@ -1,6 +1,7 @@
 //! The real data sets that ship with the book. `samples/README.md` credits them.
 
-use super::{Goal, Needs};
+use super::Goal;
+use crate::chapters::runtime::State;
 
 pub struct Sample {
     pub id: &'static str,
@@ -39,9 +40,10 @@ pub const ALL: [Sample; 4] = [
 
 impl Sample {
     /// The target's name, then the factors'. A demo that tests its fit opens on just the factors it can draw.
-    pub fn roles(&self, needs: &Needs) -> &[&'static str] {
-        match needs.goal {
-            Goal::Number if !needs.holds_out() => self.for_numbers,
+    pub fn roles(&self, state: &State) -> &[&'static str] {
+        let needs = &state.demo.needs;
+        match state.goal() {
+            Goal::Number if !needs.holds_out() && needs.drawn > 0 => self.for_numbers,
             Goal::Number => &self.for_numbers[..=needs.drawn],
             _ => &self.for_classes[..=needs.drawn],
         }

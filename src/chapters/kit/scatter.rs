@@ -1,10 +1,12 @@
 //! A data set's rows as points that can be dragged, added and removed.
 
-use super::{Dataset, TRUTH, Truth};
+use super::{Class, Dataset, TRUTH, Truth};
 use crate::chapters::runtime::State;
 use crate::numeric::{Matrix, rows};
 use crate::say;
-use crate::scene::{Action, Glyph, Ink, MOST_DRAWN, Mark, Panel, Point, Reach, Target, zip_points};
+use crate::scene::{
+    Action, Form, Glyph, Ink, MOST_DRAWN, Mark, Panel, Point, Reach, Target, zip_points,
+};
 use crate::text::Text;
 
 /// An empty panel with the data's axes: two factors, or one factor and the target.
@@ -35,12 +37,11 @@ pub fn add_points(panel: &mut Panel, data: &Dataset, place: &dyn Fn(usize) -> Po
     let count = data.rows.count();
     let size = (3.6 * (100.0 / count as f64).powf(0.2)).clamp(1.6, 3.8);
     for (class, style) in styles(data).into_iter().enumerate() {
-        let is_member =
-            |&row: &usize| data.about.classes.is_empty() || data.rows.y[row] as usize == class;
+        let is_member = |&row: &usize| kind_of(data, row) == class;
         let members = |held_out| {
             data.rows.positions(held_out).into_iter().filter(is_member).map(place).collect()
         };
-        let glyph = data.about.classes.get(class).map_or(Glyph::Circle, |class| class.glyph);
+        let Form::Points { glyph, .. } = style.form else { continue };
         let mark = |held_out| {
             Mark::points(members(held_out), glyph, style.ink).size(size).opacity(style.opacity)
         };
@@ -55,23 +56,33 @@ pub fn add_points(panel: &mut Panel, data: &Dataset, place: &dyn Fn(usize) -> Po
         );
     }
     if count <= MOST_DRAWN {
-        panel.targets.extend((0..count).map(|row| Target {
-            at: place(row),
-            reach: Reach::Point,
-            action: Action::None,
-            tip: data.row_name(row),
-        }));
+        panel.targets.extend(
+            (0..count).map(|row| Target::new(place(row), Reach::Point, data.row_name(row))),
+        );
+    }
+}
+
+/// Whether a number, which a plane has no axis for, is shown by the points' shapes.
+fn shows_sign(data: &Dataset) -> bool {
+    !data.has_classes() && data.about.is_plane
+}
+
+fn kind_of(data: &Dataset, row: usize) -> usize {
+    match data.rows.y[row] {
+        class if data.has_classes() => class as usize,
+        value => usize::from(shows_sign(data) && value > data.target_scale().centre),
     }
 }
 
 /// One mark for each kind of point.
 fn styles(data: &Dataset) -> Vec<Mark> {
-    if data.about.classes.is_empty() {
+    let signs = Class::ranked(vec![say!("class.below_average"), say!("class.above_average")]);
+    let classes = if shows_sign(data) { &signs } else { &data.about.classes };
+    if classes.is_empty() {
         let name = say!(if data.about.truth.is_some() { "legend.stocks" } else { "legend.rows" });
         return vec![Mark::points(Vec::new(), Glyph::Circle, Ink::Text).opacity(0.42).legend(name)];
     }
-    data.about
-        .classes
+    classes
         .iter()
         .map(|class| {
             Mark::points(Vec::new(), class.glyph, class.ink).opacity(0.9).legend(class.name.clone())

@@ -30,9 +30,9 @@ pub const DEMO: Demo = Demo {
             Preset::new("fan", &["value", "volatility"], Pattern::Linear(&[1.0, 0.0]), 0.8)
                 .noise(Noise::Fanning),
         ],
-        takes_tables: true,
         testing: Testing::HeldOut,
         most_rows: 200_000,
+        ..Needs::USUAL
     },
     controls: &[
         Control::choice("method", &["softmax", "one_vs_rest", "cumulative", "ordered"]),

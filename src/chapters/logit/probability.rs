@@ -1,6 +1,6 @@
 //! A straight line and a sigmoid through winners and losers, and Newton's steps toward the sigmoid.
 
-use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, Testing, scatter};
+use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, scatter};
 use crate::chapters::runtime::{Control, Demo, Stage};
 use crate::learn::linear::Line;
 use crate::learn::linear::least_squares::LinearRegression;
@@ -29,9 +29,8 @@ pub const DEMO: Demo = Demo {
             Preset::new("overlapping", &["quality"], Pattern::Linear(&[1.0]), 0.5).extremes(50),
             Preset::new("separated", &["quality"], Pattern::Linear(&[1.0]), 0.98).extremes(50),
         ],
-        takes_tables: true,
-        testing: Testing::None,
         most_rows: 200_000,
+        ..Needs::USUAL
     },
     controls: &[
         Control::steps(MOST_STEPS),

@@ -1,7 +1,7 @@
 //! Five ways down the same loss surface, racing step for step.
 
 use super::on_earnings_yield;
-use crate::chapters::kit::{Dataset, Goal, Needs, Testing, scatter};
+use crate::chapters::kit::{Dataset, Goal, Needs, scatter};
 use crate::chapters::runtime::{Control, Demo, Stage, State};
 use crate::learn::curve::descent::{GradientDescent, has_diverged};
 use crate::learn::curve::gauss_newton::Linearised;
@@ -29,9 +29,8 @@ pub const DEMO: Demo = Demo {
             on_earnings_yield("line", Pattern::Linear(&[1.0]), 0.5),
             on_earnings_yield("saturating", Pattern::Saturating, 0.8),
         ],
-        takes_tables: true,
-        testing: Testing::None,
         most_rows: 1000,
+        ..Needs::USUAL
     },
     controls: &[
         Control::steps(STEPS),
@@ -249,6 +248,9 @@ async fn show(stage: Stage) -> Result<Scene> {
     scene.notices.extend((data.undrawn_factors() > 0).then(|| {
         say!("notice.one_factor", factor = &data.about.factor_names[data.about.drawn[0]])
     }));
+    scene.notices.extend(
+        stage.mid_run_changes().last().map(|step| say!("notice.rate_changed", step = step)),
+    );
     scene.panels = vec![surface, fit, history];
     Ok(scene)
 }

@@ -1,7 +1,7 @@
 //! A line fitted by hand and then exactly, with its residuals drawn as squares.
 
 use super::on_earnings_yield;
-use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, Testing, scatter};
+use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, scatter};
 use crate::chapters::runtime::{Control, Demo, Stage, State};
 use crate::learn::linear::Line;
 use crate::learn::linear::least_squares::LinearRegression;
@@ -34,9 +34,7 @@ pub const DEMO: Demo = Demo {
             )
             .twins(0.4),
         ],
-        takes_tables: true,
-        testing: Testing::None,
-        most_rows: usize::MAX,
+        ..Needs::USUAL
     },
     controls: &[
         Control::choice("line", &["exact", "hand"]),
@@ -150,6 +148,7 @@ async fn show(stage: Stage) -> Result<Scene> {
     if is_by_hand(&stage) {
         scene.read_out("least_mse", mean_squared_error(y, &exact_fitted));
     }
+    scene.read_out_quietly("height", height_at_zero);
     scene.read_out("r2", r_squared(y, &fitted));
     scene.tables.push(coefficients(&data, &exact.model));
     Ok(scene)
@@ -179,7 +178,7 @@ fn coefficients(data: &Dataset, exact: &Exact) -> Listing {
     let values = [&exact.line.intercept].into_iter().chain(&exact.line.coefficients);
     let row = |(index, (name, &value)): (usize, (Text, &f64))| {
         let error = exact.standard_errors.as_ref().map_or(f64::NAN, |errors| errors[index]);
-        vec![name, Text::Precise(value), error.into(), (value / error).into()]
+        vec![name, Text::Precise(value), Text::Precise(error), (value / error).into()]
     };
     Listing {
         title: say!("table.coefficients"),

@@ -59,9 +59,9 @@ pub const DEMO: Demo = Demo {
             .stocks(120)
             .twins(0.98),
         ],
-        takes_tables: true,
         testing: Testing::Folds,
         most_rows: 200_000,
+        ..Needs::USUAL
     },
     controls: &[
         Control::choice("penalty", &["lasso", "ridge", "elastic_net"]),
@@ -249,9 +249,11 @@ fn shape_panel(data: &Dataset, study: &Study, l1_ratio: f64, coefficients: &[f64
     };
 
     let loosest = pair.map(|j| study.path[study.path.len() - 1][j]);
-    let reach = 1.25 * largest_magnitude(&[loosest, free].concat()).max(0.02);
+    let reach = 1.25
+        * largest_magnitude(&[loosest, free, [fitted[0].abs() + fitted[1].abs(); 2]].concat())
+            .max(0.02);
     let axis = |side: usize| {
-        let middle = 0.25 * loosest[side];
+        let middle = 0.2 * loosest[side];
         Axis::new(
             say!("axis.coefficient_of", factor = &data.about.factor_names[pair[side]]),
             [middle - reach, middle + reach],
@@ -311,9 +313,12 @@ fn path_panel(data: &Dataset, study: &Study, alphas: Axis) -> Panel {
     panel.weight = 1.2;
     let by_size =
         stats::ascending(&loosest.iter().map(|coefficient| -coefficient.abs()).collect::<Vec<_>>());
+    // The lowest path is named too, where it has room of its own.
+    let lowest_rank =
+        1 + position_of_max(&by_size.iter().map(|&j| -loosest[j]).collect::<Vec<_>>());
     let mut labels = Vec::new();
     for (rank, &j) in by_size.iter().enumerate() {
-        let is_named = rank < 3 || data.about.drawn.contains(&j);
+        let is_named = rank < 2 || rank + 1 == lowest_rank || data.about.drawn.contains(&j);
         let ink = if is_named { Ink::Series([4, 2, 3, 5, 6][labels.len()]) } else { Ink::Muted };
         let path = study
             .alphas

@@ -149,9 +149,15 @@ impl Control {
         })
     }
 
-    /// The allowed value nearest to where a drag has gone, short enough to read.
+    /// The allowed value nearest to where a drag has gone, short enough to read. A choice goes by position.
     pub fn nearest(&self, wanted: f64) -> Value {
-        let Kind::Number { min, max, spacing, .. } = self.kind else { return self.default() };
+        let (min, max, spacing) = match &self.kind {
+            &Kind::Number { min, max, spacing, .. } => (min, max, spacing),
+            Kind::Choice(options) => {
+                return Value::Choice(options[(wanted as usize).min(options.len() - 1)]);
+            }
+            Kind::Toggle { .. } => return Value::Toggle(wanted != 0.0),
+        };
         let short = match spacing {
             Spacing::Whole => wanted.round(),
             Spacing::Log => number::rounded(wanted, 3),

@@ -15,6 +15,12 @@ pub trait Task: Serialize + DeserializeOwned + 'static {
     type Output: Serialize + DeserializeOwned;
 
     fn job_count(&self) -> usize;
+
+    /// Whether all its jobs fit in a frame, and so are better run on the spot.
+    fn is_quick(&self) -> bool {
+        false
+    }
+
     async fn run(&self, index: usize) -> Self::Output;
 }
 

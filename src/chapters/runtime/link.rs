@@ -4,7 +4,7 @@
 
 use super::Demo;
 use super::state::{Edit, State};
-use crate::chapters::kit::PICKS;
+use crate::chapters::kit::{DATASET, PICKS};
 use crate::learn::problem::LARGEST_VALUE;
 use crate::text::Result;
 use crate::{ensure, say};
@@ -44,6 +44,18 @@ impl State {
             state.record(step, edit)?;
         }
         Ok(state)
+    }
+
+    /// Goes to a query. One that names no data set stays on the reader's own, if that is in use, with its roles.
+    pub fn follow(&self, query: &str, has_upload: bool) -> Result<Self> {
+        let mut next = Self::from_query(self.demo, query, has_upload)?;
+        if self.uses_upload()
+            && form_urlencoded::parse(query.as_bytes()).all(|(name, _)| name != DATASET)
+        {
+            next.settings[0].1 = self.settings[0].1;
+            next.picks = self.picks.clone().into_iter().chain(next.picks).collect();
+        }
+        Ok(next)
     }
 
     fn parse_edit(&self, written: &str) -> Option<(usize, Edit)> {

@@ -82,9 +82,8 @@ impl Stage {
     }
 
     fn source_key(&self) -> String {
-        let (dataset, others) = self.demo.needs.controls(true);
         let values: Vec<_> =
-            others.iter().chain([&dataset]).map(|control| self.value(control.id)).collect();
+            self.demo.needs.controls(true).iter().map(|control| self.value(control.id)).collect();
         format!(
             "{:?}{values:?}{:?}",
             self.upload().map(|upload| upload.id),
@@ -93,12 +92,18 @@ impl Stage {
     }
 
     /// Runs the task's jobs on the pool, and shows what `draw` makes of the results as they come in.
-    /// Returns the scene of them all.
     pub async fn spread<T: Task>(
         &self,
         task: &T,
         draw: impl Fn(&[Option<T::Output>]) -> Scene,
-    ) -> Scene {
+    ) -> Vec<T::Output> {
+        if task.is_quick() {
+            let mut results = Vec::new();
+            for index in 0..task.job_count() {
+                results.push(task.run(index).await);
+            }
+            return results;
+        }
         let mut results: Vec<Option<T::Output>> = (0..task.job_count()).map(|_| None).collect();
         self.open_batch(to_bytes(task), results.len());
         let mut last_drawn: Option<Instant> = None;
@@ -111,7 +116,7 @@ impl Stage {
             let missing: Vec<usize> =
                 (0..results.len()).filter(|&index| results[index].is_none()).collect();
             if missing.is_empty() {
-                return draw(&results);
+                return results.into_iter().flatten().collect();
             }
             let is_first = last_drawn.is_none();
             if last_drawn.is_none_or(|drawn| drawn.elapsed() > REDRAW_INTERVAL) {

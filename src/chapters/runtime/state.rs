@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Demo;
 use super::control::{Control, Kind, STEP, Value};
-use crate::chapters::kit::{DATASET, OWN, PICKS, SEED};
+use crate::chapters::kit::{DATASET, OWN, PICKS, SEED, TASK};
 use crate::numeric::stats::sorted_by;
 use crate::scene::Point;
 use crate::text::Result;
@@ -48,8 +48,9 @@ pub struct State {
 impl State {
     /// The state that the demo opens on. The reader's own data is an option only once there is some.
     pub fn opening(demo: &'static Demo, has_upload: bool) -> Self {
-        let (dataset, others) = demo.needs.controls(has_upload);
-        let controls = [dataset].into_iter().chain(demo.controls.iter().cloned()).chain(others);
+        let mut of_data = demo.needs.controls(has_upload).into_iter();
+        let controls =
+            of_data.next().into_iter().chain(demo.controls.iter().cloned()).chain(of_data);
         let settings = controls.map(|control| (control.clone(), control.default())).collect();
         Self { demo, settings, picks: BTreeMap::new(), log: Vec::new() }
     }
@@ -133,7 +134,7 @@ impl State {
     }
 
     pub fn uses_upload(&self) -> bool {
-        self.choice(DATASET) == OWN
+        self.settings[0].1 == Value::Choice(OWN)
     }
 
     /// Applies changes as the reader makes them, each written as in a link.
@@ -174,7 +175,10 @@ impl State {
             if id == DATASET {
                 self.picks.clear();
             }
-            if id == DATASET || (id == SEED && self.demo.needs.preset(self).is_some()) {
+            if id == DATASET
+                || id == TASK.id
+                || (id == SEED && self.demo.needs.preset(self).is_some())
+            {
                 self.forget_points();
             }
         }
@@ -217,6 +221,11 @@ impl State {
 
     fn forget_points(&mut self) {
         self.log.retain(|(_, edit)| matches!(edit, Edit::Set { .. }));
+    }
+
+    /// The steps at which a live control was changed in the middle of the run.
+    pub fn mid_run_changes(&self) -> impl Iterator<Item = usize> {
+        self.log.iter().filter(|(_, edit)| matches!(edit, Edit::Set { .. })).map(|(step, _)| *step)
     }
 
     /// The same settings on another data set, without the roles and points that belonged to this one.

@@ -14,7 +14,7 @@ use crate::learn::svm::svc::{SupportVectorClassifier, Svc, duels};
 use crate::learn::validation::Split;
 use crate::numeric::{Matrix, pick, pick_rows, rows, stats};
 use crate::say;
-use crate::scene::{Action, Axis, Field, Form, Glyph, Ink, Mark, Panel, Reach, Scene, Target};
+use crate::scene::{Axis, Field, Form, Glyph, Ink, Mark, Panel, Scene, Target};
 use crate::simulate::stocks::Pattern;
 use crate::text::{Result, Text};
 
@@ -40,9 +40,9 @@ pub const DEMO: Demo = Demo {
             preset("xor", Pattern::Cross),
             preset("line", Pattern::Linear(&[0.8, 0.6])),
         ],
-        takes_tables: true,
         testing: Testing::HeldOut,
         most_rows: 1000,
+        ..Needs::USUAL
     },
     controls: &[
         Control::choice("kernel", &["rbf", "poly", "linear"]),
@@ -171,7 +171,8 @@ async fn show(stage: Stage) -> Result<Scene> {
         standardise: data.about.scaler.is_none(),
         family: Family::chosen(&stage),
     };
-    Ok(stage.spread(&map, |scores| with_map(scene.clone(), &stage, scores)).await)
+    let scores = stage.spread(&map, |scores| with_map(scene.clone(), &stage, scores)).await;
+    Ok(with_map(scene, &stage, &scores.into_iter().map(Some).collect::<Vec<_>>()))
 }
 
 /// Each class's score in its closest duel, which is positive where it wins them all.
@@ -214,7 +215,7 @@ fn with_map(mut scene: Scene, state: &State, scores: &[Option<f64>]) -> Scene {
             .map_or(0.0, |score| ((score - worst) / (top - worst).max(0.02)).powi(4));
         panel.add(Mark::rectangle(area, Ink::Paper).opacity(1.0));
         panel.add(Mark::rectangle(area, Ink::Series(4)).opacity(0.06 + 0.84 * strength));
-        let settings = [("c".to_string(), c), ("gamma".to_string(), gamma)];
+        let settings = [("c", c), ("gamma", gamma)];
         let place = if has_gamma {
             say!("tip.cell", c = c, gamma = gamma)
         } else {
@@ -222,13 +223,11 @@ fn with_map(mut scene: Scene, state: &State, scores: &[Option<f64>]) -> Scene {
         };
         let tip =
             say!("export.pair", name = place, value = Text::Percent(score.unwrap_or(f64::NAN)));
-        let action = Action::Set(settings.into_iter().take(1 + usize::from(has_gamma)).collect());
-        panel.targets.push(Target {
-            at: corner(&panel, index, 0.5),
-            reach: Reach::Area(area),
-            action,
-            tip,
-        });
+        panel.targets.push(
+            Target::area(area, tip)
+                .setting(&settings[..1 + usize::from(has_gamma)])
+                .at(corner(&panel, index, 0.5)),
+        );
         if let Some(score) = score {
             let caption = Form::Caption {
                 at: [c, if has_gamma { gamma } else { 0.5 }],
@@ -242,10 +241,9 @@ fn with_map(mut scene: Scene, state: &State, scores: &[Option<f64>]) -> Scene {
         }
     }
     let here = vec![[state.number("c"), if has_gamma { state.number("gamma") } else { 0.5 }]];
-    panel.add(Mark::points(here.clone(), Glyph::Ring, Ink::Paper).size(12.0).width(5.0));
     panel.add(
         Mark::points(here, Glyph::Ring, Ink::Text)
-            .size(12.0)
+            .size(13.0)
             .width(2.0)
             .legend(say!("legend.current")),
     );

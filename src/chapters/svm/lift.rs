@@ -1,7 +1,7 @@
 //! Points that no line can part rise into a third dimension, where a plane can.
 
 use super::{TWO_FACTORS, solver};
-use crate::chapters::kit::{DATASET, Dataset, Goal, Needs, Preset, Testing, plane, scatter};
+use crate::chapters::kit::{DATASET, Dataset, Goal, Needs, Preset, plane, scatter};
 use crate::chapters::runtime::{Control, Demo, Stage};
 use crate::learn::linear::Line;
 use crate::learn::metrics::accuracy;
@@ -13,9 +13,7 @@ use crate::numeric::stats::sorted_by;
 use crate::numeric::vector::{dot, largest_magnitude};
 use crate::numeric::{Matrix, matrix_by_row, row};
 use crate::say;
-use crate::scene::{
-    Action, Align, Axis, Field, Ink, Knob, Mark, Panel, Point, Reach, Scene, Target,
-};
+use crate::scene::{Action, Align, Axis, Field, Ink, Knob, Mark, Panel, Point, Scene, Target};
 use crate::simulate::stocks::Pattern;
 use crate::text::{Result, Text};
 
@@ -32,8 +30,7 @@ pub const DEMO: Demo = Demo {
             Preset::new("xor", TWO_FACTORS, Pattern::Cross, 0.98).stocks(220).extremes(50),
         ],
         takes_tables: false,
-        testing: Testing::None,
-        most_rows: usize::MAX,
+        ..Needs::USUAL
     },
     controls: &[
         Control::steps(STEPS),
@@ -237,12 +234,11 @@ fn space_panel(stage: &Stage, data: &Dataset, points: &[Point], lift: Lift, cut:
     let (turn_unit, tilt_unit) = (panel.x.span() / 360.0, -panel.y.span() / 90.0);
     panel.targets.push(Target {
         at: [stage.number("turn") * turn_unit, panel.y.max + stage.number("tilt") * tilt_unit],
-        reach: Reach::Area([[panel.x.min, panel.y.min], [panel.x.max, panel.y.max]]),
         action: Action::Turn([
             Knob::new("turn", 0.0, turn_unit),
             Knob::new("tilt", panel.y.max, tilt_unit),
         ]),
-        tip: Text::Empty,
+        ..Target::area([[panel.x.min, panel.y.min], [panel.x.max, panel.y.max]], Text::Empty)
     });
     panel
 }

@@ -1,7 +1,7 @@
 //! The widest street between two classes, the points that hold it up, and what intruders pay.
 
 use super::{C_RANGE, TWO_FACTORS, solver};
-use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, Testing, plane, scatter};
+use crate::chapters::kit::{Dataset, Goal, Needs, Preset, TRUTH, plane, scatter};
 use crate::chapters::runtime::{Control, Demo, Stage};
 use crate::learn::linear::Line;
 use crate::learn::model::{Fit, Predictor};
@@ -31,9 +31,8 @@ pub const DEMO: Demo = Demo {
                 .extremes(25),
             Preset::new("separated", TWO_FACTORS, Pattern::Linear(&[0.8, 0.6]), 0.95).extremes(25),
         ],
-        takes_tables: true,
-        testing: Testing::None,
         most_rows: 1000,
+        ..Needs::USUAL
     },
     controls: &[Control::log("c", 0.3, C_RANGE), TRUTH],
     show: |stage| Box::pin(show(stage)),

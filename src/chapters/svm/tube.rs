@@ -28,9 +28,9 @@ pub const DEMO: Demo = Demo {
                 .stocks(110)
                 .noise(Noise::Crashes),
         ],
-        takes_tables: true,
         testing: Testing::HeldOut,
         most_rows: 1000,
+        ..Needs::USUAL
     },
     controls: &[
         Control::choice("kernel", &["rbf", "linear"]),

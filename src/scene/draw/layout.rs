@@ -6,8 +6,9 @@ use super::{Font, Look};
 use crate::scene::{Axis, Panel, Point, Scene, Ticks};
 use crate::text::Text;
 
-const NARROWEST_PANEL: f64 = 265.0;
-const GUTTER: f64 = 26.0;
+/// The narrowest that a panel may be, and the gap between two.
+const ROOMY: (f64, f64) = (265.0, 26.0);
+const COMPACT: (f64, f64) = (148.0, 12.0);
 const ABOVE_PLOT: f64 = 44.0;
 const BELOW_PLOT: f64 = 40.0;
 /// Fits most tick labels, so that a plot does not jump sideways as its ticks change.
@@ -96,25 +97,25 @@ pub struct Cell {
 
 /// Each panel's cell, and where the last one ends.
 pub fn arrange(scene: &Scene, look: Look, mut top: f64) -> (Vec<Cell>, f64) {
-    let in_a_row = (((look.width + GUTTER) / (NARROWEST_PANEL + GUTTER)) as usize).max(1);
+    let (narrowest, gutter) = if scene.is_compact { COMPACT } else { ROOMY };
+    let in_a_row = (((look.width + gutter) / (narrowest + gutter)) as usize).max(1);
     let mut cells = Vec::new();
     for row in scene.panels.chunks(in_a_row) {
-        let spare =
-            look.width - GUTTER * (row.len() - 1) as f64 - NARROWEST_PANEL * row.len() as f64;
+        let spare = look.width - gutter * (row.len() - 1) as f64 - narrowest * row.len() as f64;
         // Weights share out the whole width, as far as that leaves every panel its minimum.
         let total_weight: f64 = row.iter().map(|panel| panel.weight).sum();
-        let whole = spare + NARROWEST_PANEL * row.len() as f64;
+        let whole = spare + narrowest * row.len() as f64;
         let wants: Vec<f64> = row
             .iter()
-            .map(|panel| (whole * panel.weight / total_weight - NARROWEST_PANEL).max(1e-9))
+            .map(|panel| (whole * panel.weight / total_weight - narrowest).max(1e-9))
             .collect();
         let widths: Vec<f64> = wants
             .iter()
-            .map(|want| (NARROWEST_PANEL + spare * want / wants.iter().sum::<f64>()).floor())
+            .map(|want| (narrowest + spare * want / wants.iter().sum::<f64>()).floor())
             .collect();
         let tallest = |(panel, width): (&Panel, &f64)| {
             (width - LEAST_TICK_ROOM)
-                / panel.aspect.unwrap_or(if row.len() == 1 { 1.25 } else { 0.85 })
+                / panel.aspect.unwrap_or(if row.len() == 1 { 1.25 } else { 0.8 })
         };
         let height = row.iter().zip(&widths).map(tallest).fold(look.plot_height, f64::min).floor();
         let mut left = 0.0;
@@ -123,7 +124,7 @@ pub fn arrange(scene: &Scene, look: Look, mut top: f64) -> (Vec<Cell>, f64) {
                 panel,
                 Rect { left, top, width, height: ABOVE_PLOT + height + BELOW_PLOT },
             ));
-            left += width + GUTTER;
+            left += width + gutter;
         }
         top += ABOVE_PLOT + height + BELOW_PLOT + 6.0;
     }

@@ -1,7 +1,7 @@
 //! Turns each form of mark into shapes.
 
-use super::geometry::{clip_outline, clip_path, closed, dashes};
 use super::{Artist, Font, Frame, Rect, Shape, text_box};
+use crate::scene::geometry::{clip_outline, clip_path, closed, dashes};
 use crate::scene::{Align, Field, Form, Glyph, Ink, Mark, Point};
 use crate::text::Text;
 
@@ -53,6 +53,12 @@ impl Artist<'_> {
                         );
                     }
                 }
+                Form::Tag { at, lines, room } => self.tag(
+                    mark,
+                    frame.to_screen(*at),
+                    if with_words { lines } else { &[] },
+                    room * frame.rect.width,
+                ),
                 Form::Label { .. } | Form::Caption { .. } => {}
             }
         }
@@ -128,6 +134,36 @@ impl Artist<'_> {
                 if vertex.is_on_border { [f64::NAN; 2] } else { frame.at_share(vertex.at) }
             });
             self.stroke(mark, &closed(place.collect()), &frame.rect);
+        }
+    }
+
+    fn tag(&mut self, mark: &Mark, [x, y]: Point, lines: &[Text], room: f64) {
+        const LEADING: f64 = 12.5;
+        let lines: Vec<String> = lines
+            .iter()
+            .map(|line| Font::TICK.shorten(&self.look.words.say(line), room - 8.0))
+            .collect();
+        let half = [
+            lines.iter().map(|line| Font::TICK.width(line)).fold(0.0, f64::max) / 2.0 + 4.0,
+            LEADING * lines.len() as f64 / 2.0 + 2.5,
+        ];
+        let outline =
+            Rect::between([x - half[0], y - half[1]], [x + half[0], y + half[1]]).corners();
+        self.fill(&Mark::area(Vec::new(), Ink::Paper).opacity(1.0), outline.clone());
+        self.fill(mark, outline.clone());
+        self.shapes.push(Shape::Stroke {
+            path: closed(outline),
+            colour: self.look.palette.colour(mark.ink, 0.7),
+            width: 1.0,
+        });
+        for (rank, line) in lines.iter().enumerate() {
+            self.words(
+                line.clone(),
+                [x, y + LEADING * (rank as f64 - (lines.len() - 1) as f64 / 2.0)],
+                Font::TICK,
+                Align::Centre,
+                Ink::Text,
+            );
         }
     }
 

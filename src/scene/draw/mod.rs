@@ -1,7 +1,6 @@
 //! Turns a scene into a [`Picture`]: flat shapes in pixels, which any plotters backend can draw.
 
 pub mod backend;
-mod geometry;
 mod layout;
 mod legend;
 mod marks;
@@ -12,7 +11,7 @@ mod typeset;
 pub use self::layout::{Frame, Rect};
 pub use self::palette::{Colour, Palette};
 pub use self::typeset::{Font, text_box};
-use super::{Align, Ink, Mark, Panel, Point, Scene, Ticks};
+use super::{Align, Ink, Mark, Panel, Point, Scene, Ticks, geometry};
 use crate::text::{Text, Words};
 
 /// How and where a scene is to be shown.
@@ -72,6 +71,10 @@ pub fn figure(scene: &Scene, look: Look, focus: Option<usize>) -> Picture {
     let mut artist = Artist::new(look, 1.0);
     let height = artist.scene(scene, 0.0);
     if let Some(spot) = focus.and_then(|focus| pick::spots(scene, look).into_iter().nth(focus)) {
+        let frames = pick::frames(scene, look);
+        spot.target.reveals.iter().for_each(|(panel, mark)| {
+            artist.marks(std::slice::from_ref(mark), &frames[*panel], true)
+        });
         artist.highlight(&spot);
     }
     artist.finish(look.width, height)

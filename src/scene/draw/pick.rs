@@ -1,8 +1,8 @@
 //! Finds what is under the pointer.
 
-use super::geometry::distance;
 use super::{Frame, Look, Rect, layout};
 use crate::say;
+use crate::scene::geometry::distance;
 use crate::scene::{Panel, Point, Reach, Scene, Target};
 use crate::text::Text;
 

@@ -185,7 +185,7 @@ pub async fn logistic(mut params: Params, problem: Problem<'_>) -> Result<Traine
     let fit_intercept = params.flag("fit_intercept", true)?;
     let settings =
         LogisticRegression { fit_intercept, ..logit_settings(&mut params, problem, 1.0)? };
-    let weights = weights::by_row(&mut params, problem)?;
+    let weights = weights::by_row(&mut params, problem, weights::Balance::Weights)?;
     params.seed()?; // Neither solver draws anything, so every seed gives the same fit.
     let settled: [(&str, Param); 3] =
         [("l1_ratio", Number(0.0)), ("dual", Flag(false)), ("intercept_scaling", Number(1.0))];

@@ -1,8 +1,11 @@
 //! Models by name, with scikit-learn's parameters: what the library's `fit` reaches.
 
+mod boosting;
 mod linear;
+mod neighbours;
 pub mod params;
 mod svm;
+mod trees;
 mod weights;
 
 use serde::{Deserialize, Serialize};
@@ -10,13 +13,18 @@ use serde::{Deserialize, Serialize};
 use self::params::{Param, Params};
 use super::curve::FittedCurve;
 use super::curve::gauss_newton::Linearised;
+use super::ensemble::adaboost::AdaBoost;
+use super::ensemble::bagging::Bagged;
+use super::ensemble::boosted::Boosted;
+use super::ensemble::forest::Forest;
 use super::linear::Line;
 use super::linear::classifier::LinearClassifier;
 use super::logit::cumulative::CumulativeLogit;
 use super::logit::ordered::OrderedLogit;
 use super::model::{Attribute, Fit, Predictor, Report};
+use super::neighbours::knn::Neighbourhood;
 use super::one_vs_rest::OneVsRest;
-use super::problem::Problem;
+use super::problem::{Problem, check_factors};
 use super::svm::svc::SupportVectorClassifier;
 use super::svm::svr::SupportVectorRegressor;
 use crate::numeric::Matrix;
@@ -35,6 +43,13 @@ pub enum Model {
     Svc(SupportVectorClassifier),
     Svr(SupportVectorRegressor),
     OneVsRest(OneVsRest<Model>),
+    Forest(Forest),
+    Bagged(Bagged<Model>),
+    AdaBoost(AdaBoost<Model>),
+    Boosted(Boosted),
+    /// Differs from `Boosted` only in taking gaps.
+    Xgboost(Boosted),
+    Neighbours(Neighbourhood),
 }
 
 /// A model with the attributes that describe its training.
@@ -67,9 +82,29 @@ const MODELS: &[(&str, Trainer)] = &[
     ("SVR", |params, problem| Box::pin(svm::svr(params, problem))),
     ("LinearSVC", |params, problem| Box::pin(svm::linear_svc(params, problem))),
     ("LinearSVR", |params, problem| Box::pin(svm::linear_svr(params, problem))),
+    ("DecisionTreeClassifier", |params, problem| Box::pin(trees::tree(params, problem, true))),
+    ("DecisionTreeRegressor", |params, problem| Box::pin(trees::tree(params, problem, false))),
+    ("BaggingClassifier", |params, problem| Box::pin(trees::bagging(params, problem, true))),
+    ("BaggingRegressor", |params, problem| Box::pin(trees::bagging(params, problem, false))),
+    ("RandomForestClassifier", |params, problem| Box::pin(trees::forest(params, problem, true))),
+    ("RandomForestRegressor", |params, problem| Box::pin(trees::forest(params, problem, false))),
+    ("GradientBoostingClassifier", |params, problem| {
+        Box::pin(boosting::gradient(params, problem, true))
+    }),
+    ("GradientBoostingRegressor", |params, problem| {
+        Box::pin(boosting::gradient(params, problem, false))
+    }),
+    ("XGBClassifier", |params, problem| Box::pin(boosting::xgboost(params, problem, true))),
+    ("XGBRegressor", |params, problem| Box::pin(boosting::xgboost(params, problem, false))),
+    ("KNeighborsClassifier", |params, problem| Box::pin(neighbours::knn(params, problem, true))),
+    ("KNeighborsRegressor", |params, problem| Box::pin(neighbours::knn(params, problem, false))),
+    ("AdaBoostClassifier", |params, problem| Box::pin(boosting::adaboost(params, problem))),
 ];
 
-/// Fits the model that `params` names.
+/// The models that take NaN as a missing factor, or leave that to the model inside them.
+const TAKE_GAPS: [&str; 5] = ["DecisionTree", "RandomForest", "XGB", "Bagging", "OneVsRest"];
+
+/// Fits the model that `params` names, once it has checked the factors for it.
 pub fn fit<'a>(mut params: Params, problem: Problem<'a>) -> Work<'a, Result<Trained>> {
     Box::pin(async move {
         let Some((_, train)) = MODELS.iter().find(|(name, _)| *name == params.model()) else {
@@ -80,6 +115,10 @@ pub fn fit<'a>(mut params: Params, problem: Problem<'a>) -> Work<'a, Result<Trai
                 known = Text::from(known)
             ));
         };
+        check_factors(
+            problem.x,
+            TAKE_GAPS.iter().any(|family| params.model().starts_with(family)),
+        )?;
         let weights = params.numbers("sample_weight")?;
         let problem = problem.weighted(weights.as_deref().or(problem.weights))?;
         let trained = train(params, problem).await?;
@@ -120,6 +159,13 @@ impl Trained {
         self.with("n_iter_", Attribute::Vector(counts))
     }
 
+    /// The fit of a nested model, which must be a classifier or a regressor as its ensemble is.
+    fn of_kind(self, is_classifier: bool, name: &str) -> Result<Fit<Model>> {
+        let has_classes = self.attributes.iter().any(|(attribute, _)| *attribute == "classes_");
+        crate::ensure!(has_classes == is_classifier, "error.estimator_kind", model = name);
+        Ok(self.fit)
+    }
+
     pub fn report(&self) -> &Report {
         &self.fit.report
     }
@@ -136,6 +182,21 @@ impl Model {
             Self::Svc(model) => model,
             Self::Svr(model) => model,
             Self::OneVsRest(model) => model,
+            Self::Forest(model) => model,
+            Self::Bagged(model) => model,
+            Self::AdaBoost(model) => model,
+            Self::Boosted(model) | Self::Xgboost(model) => model,
+            Self::Neighbours(model) => model,
+        }
+    }
+
+    /// Whether NaN in a factor means a missing value, rather than a mistake.
+    pub fn takes_gaps(&self) -> bool {
+        match self {
+            Self::Forest(_) | Self::Xgboost(_) => true,
+            Self::Bagged(bagged) => bagged.models().all(Self::takes_gaps),
+            Self::OneVsRest(each) => each.models.iter().all(Self::takes_gaps),
+            _ => false,
         }
     }
 }

@@ -28,6 +28,10 @@ pub const POSITIVE: Allowed = Allowed(f64::MIN_POSITIVE..=f64::MAX, "expected.po
 pub const POSITIVE_OR_INFINITE: Allowed =
     Allowed(f64::MIN_POSITIVE..=f64::INFINITY, "expected.positive_or_infinite");
 pub const NON_NEGATIVE: Allowed = Allowed(0.0..=f64::MAX, "expected.non_negative");
+pub const SHARE: Allowed = Allowed(f64::MIN_POSITIVE..=1.0, "expected.share");
+pub const OPEN_FRACTION: Allowed =
+    Allowed(f64::MIN_POSITIVE..=1.0 - f64::EPSILON, "expected.open_fraction");
+pub const UP_TO_HALF: Allowed = Allowed(0.0..=0.5, "expected.up_to_half");
 pub const FRACTION: Allowed = Allowed(0.0..=1.0, "expected.fraction");
 
 #[derive(Clone)]
@@ -94,6 +98,43 @@ impl Params {
         self.whole(name, default, 1..=u32::MAX)
     }
 
+    /// A whole number, or null for no limit.
+    pub fn limit(
+        &mut self,
+        name: &str,
+        default: Option<usize>,
+        least: u32,
+    ) -> Result<Option<usize>> {
+        match self.has(name) {
+            _ if self.take_if(name, Param::Null) => Ok(None),
+            true => self.whole(name, 0, least..=u32::MAX).map(Some),
+            false => Ok(default),
+        }
+    }
+
+    /// A count, or a share of `whole`. JavaScript cannot tell 1 from 1.0, and it is read as the whole.
+    pub fn portion(
+        &mut self,
+        name: &str,
+        whole: f64,
+        round: fn(f64) -> f64,
+    ) -> Result<Option<usize>> {
+        match self.take(name) {
+            None | Some(Param::Null) => Ok(None),
+            Some(Param::Number(share)) if share > 0.0 && share <= 1.0 => {
+                Ok(Some((round(share * whole) as usize).max(1)))
+            }
+            Some(Param::Number(count)) if count.fract() == 0.0 && (2.0..=1e9).contains(&count) => {
+                Ok(Some(count as usize))
+            }
+            Some(_) => Err(self.wrong(name, say!("expected.portion"))),
+        }
+    }
+
+    pub fn drop_nulls(&mut self) {
+        self.given.retain(|_, value| *value != Param::Null);
+    }
+
     pub fn flag(&mut self, name: &str, default: bool) -> Result<bool> {
         match self.take(name) {
             None => Ok(default),
@@ -137,6 +178,14 @@ impl Params {
             return Ok(Self { model, given });
         }
         Err(self.wrong(name, say!("expected.estimator")))
+    }
+
+    pub fn estimator_or(&mut self, name: &str, default: &str) -> Result<Self> {
+        if self.take_if(name, Param::Null) || !self.has(name) {
+            Ok(Self::new(default, BTreeMap::new()))
+        } else {
+            self.estimator(name)
+        }
     }
 
     /// Accepts scikit-learn options that are not implemented, at the one value that describes what happens here.

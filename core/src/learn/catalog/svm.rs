@@ -61,7 +61,7 @@ pub async fn svc(mut params: Params, problem: Problem<'_>) -> Result<Trained> {
         first = "break_ties",
         second = "decision_function_shape"
     );
-    let weights = weights::by_row(&mut params, problem)?;
+    let weights = weights::by_row(&mut params, problem, weights::Balance::Counts)?;
     params.seed()?; // SMO draws nothing, so every seed gives the same fit.
     params.finish()?;
     let fit = settings.fit(problem.weighted(weights.as_deref())?).await?;
@@ -103,7 +103,7 @@ fn linear_settings(
 pub async fn linear_svc(mut params: Params, problem: Problem<'_>) -> Result<Trained> {
     let settings =
         linear_settings(&mut params, problem, &[("squared_hinge", true), ("hinge", false)])?;
-    let weights = weights::by_class(&mut params, problem)?;
+    let weights = weights::by_class(&mut params, problem, weights::Balance::Weights)?;
     params.only(&[("penalty", "l2".into()), ("multi_class", "ovr".into())])?;
     params.finish()?;
     let fit = settings.classify(problem, weights.as_deref()).await?;

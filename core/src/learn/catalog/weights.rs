@@ -5,9 +5,16 @@ use crate::learn::problem::Problem;
 use crate::say;
 use crate::text::Result;
 
+/// What `"balanced"` evens out. scikit-learn's models differ in this.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Balance {
+    Counts,
+    Weights,
+}
+
 /// Each row's weight times its class's.
-pub fn by_row(params: &mut Params, problem: Problem) -> Result<Option<Vec<f64>>> {
-    let Some(of_class) = by_class(params, problem)? else {
+pub fn by_row(params: &mut Params, problem: Problem, balance: Balance) -> Result<Option<Vec<f64>>> {
+    let Some(of_class) = by_class(params, problem, balance)? else {
         return Ok(problem.weights.map(<[f64]>::to_vec));
     };
     Ok(Some(
@@ -22,7 +29,11 @@ pub fn by_row(params: &mut Params, problem: Problem) -> Result<Option<Vec<f64>>>
 }
 
 /// Each class's weight. `"balanced"` gives every class the same total.
-pub fn by_class(params: &mut Params, problem: Problem) -> Result<Option<Vec<f64>>> {
+pub fn by_class(
+    params: &mut Params,
+    problem: Problem,
+    balance: Balance,
+) -> Result<Option<Vec<f64>>> {
     let given = match params.take("class_weight") {
         None | Some(Param::Null) => return Ok(None),
         Some(given) => given,
@@ -32,8 +43,13 @@ pub fn by_class(params: &mut Params, problem: Problem) -> Result<Option<Vec<f64>
     let mut of_class = vec![1.0; classes.count()];
     match given {
         Param::Word(word) if word == "balanced" => {
-            let share = problem.total_weight() / classes.count() as f64;
-            of_class = classes.weights.iter().map(|weight| share / weight).collect();
+            let totals = if balance == Balance::Weights {
+                classes.weights
+            } else {
+                Problem::with_gaps(problem.x, problem.y)?.classes()?.weights
+            };
+            let share = totals.iter().sum::<f64>() / totals.len() as f64;
+            of_class = totals.iter().map(|weight| share / weight).collect();
         }
         Param::Object(by_label) => {
             for (label, weight) in by_label {

@@ -1,7 +1,7 @@
 //! Clipping and dashing, which plotters' backends leave to their caller.
 
-use super::Rect;
-use crate::scene::Point;
+use super::Point;
+use super::draw::Rect;
 
 const DASH: f64 = 5.0;
 const GAP: f64 = 4.0;
@@ -57,19 +57,20 @@ pub fn clip_path(path: &[Point], rect: &Rect) -> Vec<Vec<Point>> {
 /// The part of a polygon inside the rectangle, after Sutherland and Hodgman.
 pub fn clip_outline(mut outline: Vec<Point>, rect: &Rect) -> Vec<Point> {
     outline.retain(|point| point.iter().all(|coordinate| coordinate.is_finite()));
-    for side in 0..4 {
-        let mut kept = Vec::new();
-        for pair in closed(outline).windows(2) {
-            let (from, to) = (depths(rect, pair[0])[side], depths(rect, pair[1])[side]);
-            kept.extend((from >= 0.0).then_some(pair[0]));
-            kept.extend(
-                ((from >= 0.0) != (to >= 0.0))
-                    .then(|| between(pair[0], pair[1], from / (from - to))),
-            );
-        }
-        outline = kept;
+    (0..4).fold(outline, |outline, side| clip_by(&outline, &|point| depths(rect, point)[side]))
+}
+
+/// The part of a polygon where `depth`, which must be linear, is zero or more.
+pub fn clip_by(outline: &[Point], depth: &dyn Fn(Point) -> f64) -> Vec<Point> {
+    let mut kept = Vec::new();
+    for (&start, &end) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+        let (from, to) = (depth(start), depth(end));
+        kept.extend((from >= 0.0).then_some(start));
+        kept.extend(
+            ((from >= 0.0) != (to >= 0.0)).then(|| between(start, end, from / (from - to))),
+        );
     }
-    outline
+    kept
 }
 
 pub fn dashes(path: &[Point]) -> Vec<Vec<Point>> {

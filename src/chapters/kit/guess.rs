@@ -1,0 +1,174 @@
+//! Guesses at what a table's columns are for, from their names and their values.
+
+use super::Goal;
+use super::classes::holds_classes;
+use crate::numeric::stats;
+use crate::say;
+use crate::table::{Column, Kind};
+use crate::text::Text;
+
+pub const MOST_FACTORS: usize = 100;
+
+const TARGET_NAMES: [&str; 7] = ["y", "target", "class", "outcome", "default", "目标", "类别"];
+const LABEL_WORDS: [&str; 2] = ["label", "标签"];
+const FORWARD_WORDS: [&str; 9] =
+    ["next", "forward", "fwd", "future", "下期", "下月", "下周", "下季", "未来"];
+const RETURN_WORDS: [&str; 8] = ["return", "returns", "ret", "rtn", "perf", "收益", "涨跌", "涨幅"];
+/// These make a return an accounting ratio, a yield, or history.
+const FACTOR_WORDS: [&str; 12] = [
+    "on", "past", "prev", "previous", "lag", "trailing", "资产", "资本", "盈利", "每股", "国债",
+    "过去",
+];
+const IDENTIFIER_WORDS: [&str; 12] = [
+    "id", "index", "obs", "rowid", "code", "ticker", "symbol", "stkcd", "permno", "gvkey", "代码",
+    "序号",
+];
+const YEAR_WORDS: [&str; 3] = ["year", "年份", "年度"];
+
+/// How much a name sounds like the thing to predict.
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+enum Likeness {
+    None,
+    Return,
+    Forward,
+    Target,
+}
+
+/// A name's words, in lower case: `FwdRet_1m` has fwd, ret and 1m.
+fn words_of(column: &Column) -> Vec<String> {
+    let mut spaced = String::new();
+    for c in column.name.chars() {
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
+    }
+    spaced.to_lowercase().split_whitespace().map(String::from).collect()
+}
+
+fn is_named(column: &Column, wanted: &[&str]) -> bool {
+    let is_match = |word: &String, wanted: &str| {
+        if wanted.is_ascii() {
+            word.trim_end_matches(|c: char| c.is_ascii_digit()) == wanted
+        } else {
+            word.contains(wanted)
+        }
+    };
+    words_of(column).iter().any(|word| wanted.iter().any(|wanted| is_match(word, wanted)))
+}
+
+fn likeness(column: &Column) -> Likeness {
+    let is_return = is_named(column, &RETURN_WORDS) && !is_named(column, &FACTOR_WORDS);
+    // `fwd_3m` is a return too, where `Forward P/E` is not.
+    let has_horizon =
+        words_of(column).iter().any(|word| word.contains(|c: char| c.is_ascii_digit()));
+    if TARGET_NAMES.contains(&column.name.to_lowercase().as_str()) || is_named(column, &LABEL_WORDS)
+    {
+        Likeness::Target
+    } else if is_named(column, &FORWARD_WORDS) && (is_return || has_horizon) {
+        Likeness::Forward
+    } else if is_return {
+        Likeness::Return
+    } else {
+        Likeness::None
+    }
+}
+
+fn is_identifier(column: &Column) -> bool {
+    let is_whole = column.values.iter().all(|value| value.is_nan() || value.fract() == 0.0);
+    let is_unnamed = column.name == "#1" || column.name.starts_with("Unnamed");
+    let counts_up = column.values.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+    is_whole && (is_named(column, &IDENTIFIER_WORDS) || (is_unnamed && counts_up))
+}
+
+fn is_measurement(column: &Column) -> bool {
+    column.kind == Kind::Number && !is_identifier(column)
+}
+
+pub fn is_constant(column: &Column) -> bool {
+    let [least, most] = stats::extent(column.values.iter().copied());
+    least >= most
+}
+
+/// A column named like a target; else, for classes, one that holds classes; else the last or first measurement.
+pub fn guess_target(columns: &[Column], goal: Goal) -> Option<usize> {
+    let wants_classes = goal != Goal::Number;
+    let is_usable =
+        |column: &Column| is_measurement(column) || (wants_classes && column.kind == Kind::Text);
+    let is_grouping = |column: &Column| {
+        wants_classes
+            && is_usable(column)
+            && holds_classes(column)
+            && !is_named(column, &YEAR_WORDS)
+    };
+    let is_plain = |column: &Column| is_measurement(column) && !is_named(column, &YEAR_WORDS);
+    let candidates = (0..columns.len())
+        .rev()
+        .filter(|&index| is_usable(&columns[index]) && likeness(&columns[index]) > Likeness::None);
+    // A column of one class counts, so that it is reported and not silently passed over.
+    let grouping = || {
+        let at_an_end = [columns.len() - 1, 0]
+            .into_iter()
+            .find(|&end| is_grouping(&columns[end]) && !is_constant(&columns[end]));
+        at_an_end
+            .or(columns.iter().position(|column| column.kind == Kind::Text && is_grouping(column)))
+    };
+    let last_number =
+        columns.iter().rposition(is_measurement).filter(|&last| is_plain(&columns[last]));
+    candidates
+        .max_by_key(|&index| likeness(&columns[index]))
+        .or_else(grouping)
+        .or(last_number)
+        .or_else(|| columns.iter().position(is_plain))
+}
+
+pub fn guess_factors(columns: &[Column], target: usize, notices: &mut Vec<Text>) -> Vec<usize> {
+    let mut factors: Vec<usize> = (0..columns.len())
+        .filter(|&index| index != target && is_measurement(&columns[index]))
+        .collect();
+    let mut leave_out = |reason: &str, test: &dyn Fn(usize, &Column) -> bool| {
+        let left_out: Vec<usize> = factors
+            .iter()
+            .enumerate()
+            .filter(|&(rank, &index)| test(rank, &columns[index]))
+            .map(|(_, &index)| index)
+            .collect();
+        factors.retain(|index| !left_out.contains(index));
+        if !left_out.is_empty() {
+            notices.push(say!(
+                reason,
+                columns = Text::list(left_out.iter().map(|&index| columns[index].name.as_str()))
+            ));
+        }
+    };
+    leave_out("notice.constant_columns", &|_, column| is_constant(column));
+    leave_out("notice.sparse_columns", &|_, column| {
+        2 * column.values.iter().filter(|value| value.is_nan()).count() > column.values.len()
+    });
+    // Another forward return, or a label, would give the answer away.
+    leave_out("notice.outcome_columns", &|_, column| likeness(column) >= Likeness::Forward);
+    leave_out("notice.surplus_columns", &|rank, _| rank >= MOST_FACTORS);
+    let texts = columns
+        .iter()
+        .enumerate()
+        .filter(|&(index, column)| index != target && column.kind == Kind::Text);
+    let texts: Vec<&str> = texts.map(|(_, column)| column.name.as_str()).collect();
+    if !texts.is_empty() {
+        notices.push(say!("notice.text_columns", columns = Text::list(texts)));
+    }
+    factors
+}
+
+/// A split by time needs a date to learn from, one to tune on and one to test on. Years must show more of a history.
+pub fn guess_time(columns: &[Column], target: usize) -> Option<usize> {
+    let tells_time = |column: &Column| {
+        let mut known = column.values.iter().filter(|value| !value.is_nan());
+        let are_years = column.kind == Kind::Number
+            && is_named(column, &YEAR_WORDS)
+            && known.clone().all(|year| (1800.0..2200.0).contains(year));
+        let fewest = if are_years { 4 } else { 3 };
+        (are_years || column.kind == Kind::Date)
+            && stats::distinct(&known.by_ref().copied().collect::<Vec<_>>()).len() >= fewest
+    };
+    (0..columns.len()).find(|&index| index != target && tells_time(&columns[index]))
+}

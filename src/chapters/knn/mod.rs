@@ -1,0 +1,2 @@
+pub mod dimensions;
+pub mod neighbours;
