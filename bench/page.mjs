@@ -44,7 +44,9 @@ async function timeMoves(page, move) {
     const answered = await page.evaluate("log.answers.length");
     await move(index);
     // A move that rounds to the same setting has no answer.
-    await page.waitForFunction(`log.answers.length > ${answered}`, undefined, { polling: 10, timeout: 1000 }).catch(() => undefined);
+    await page
+      .waitForFunction(`log.answers.length > ${answered}`, undefined, { polling: 10, timeout: 1000 })
+      .catch(() => undefined);
   }
   return page.evaluate("log.answers");
 }

@@ -71,9 +71,10 @@ export async function benchTraining({ python, withPeers, only, scale, seed }) {
     const data = makeData(workload, seed);
     const ours = time(
       () => {
- const model = fit(workload.model, data.train.X, data.train.y, workload.params);
- if (workload.timesQueries) model.predict(data.test.X);
- return model; },
+        const model = fit(workload.model, data.train.X, data.train.y, workload.params);
+        if (workload.timesQueries) model.predict(data.test.X);
+        return model;
+      },
       (model) => model.predict(data.test.X),
     );
     const native = python ? timeNative(python, workload, data) : undefined;

@@ -5,7 +5,7 @@ import { attempt, packageProgram, run } from "./lib/shell.mjs";
 
 installPackages();
 // The page's types come from the engine's bindings.
-buildEngine();
+await buildEngine();
 for (const [command, component] of Object.entries({ fmt: "rustfmt", clippy: "clippy" })) {
   if (!attempt("cargo", [command, "--version"], { stdio: "ignore" })) run("rustup", ["component", "add", component]);
 }

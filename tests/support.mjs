@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
 export const readReference = (name) =>
-  JSON.parse(readFileSync(new URL(`reference/${name}.json`, import.meta.url), "utf8"), (_, value) => (value === "Infinity" || value === "NaN" ? Number(value) : value));
+  JSON.parse(readFileSync(new URL(`reference/${name}.json`, import.meta.url), "utf8"), (_, value) =>
+    value === "Infinity" || value === "NaN" ? Number(value) : value,
+  );
 
 export const DATA = Object.fromEntries(readReference("data").map((rows) => [rows.name, rows]));
 

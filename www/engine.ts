@@ -2,6 +2,7 @@
 
 import wasm from "generated:wasm";
 import words from "generated:words";
+import { decompress } from "lzma1";
 import start, { learnPhrases, say as sayText } from "../build/engine.js";
 
 export type Language = "en" | "zh";
@@ -20,8 +21,7 @@ export function startEngine(): Promise<WebAssembly.Module> {
 async function compile(): Promise<WebAssembly.Module> {
   const packed = atob(wasm);
   const bytes = new Uint8Array(packed.length).map((_, index) => packed.charCodeAt(index));
-  const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const module = await WebAssembly.compile(await new Response(inflated).arrayBuffer());
+  const module = await WebAssembly.compile(decompress(bytes) as Uint8Array<ArrayBuffer>);
   await start({ module_or_path: module });
   for (const [language, phrases] of Object.entries(words)) learnPhrases(language, phrases);
   return module;

@@ -1,6 +1,6 @@
 // Modules that scripts/lib/bundle.mjs makes.
 
-/** The engine, gzipped, in base64. */
+/** The engine, compressed with LZMA, in base64. */
 declare module "generated:wasm" {
   const wasm: string;
   export default wasm;

@@ -65,7 +65,7 @@ async function readBook() {
 /** @type {() => Promise<void>} */
 export async function bundleAll() {
   const words = readWords();
-  const wasm = readFileSync(join(BUILD, "engine.wasm.gz")).toString("base64");
+  const wasm = readFileSync(join(BUILD, "engine.wasm.lzma")).toString("base64");
   const forElement = {
     wasm,
     words,

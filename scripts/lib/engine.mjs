@@ -1,8 +1,7 @@
-// Compiles the crate to build/engine.js and build/engine.wasm.gz.
+// Compiles the crate to build/engine.js and build/engine.wasm.lzma.
 import { readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { digest, installWasmBindgen, installWasmTarget, WASM_TARGET } from "./setup.mjs";
 import { output, packageProgram, ROOT, run, unlessDone } from "./shell.mjs";
 
@@ -18,8 +17,10 @@ const FEATURES = [
   "mutable-globals",
 ];
 
-/** @type {() => void} */
-export function buildEngine() {
+/** @type {() => Promise<void>} */
+export async function buildEngine() {
+  // Imported late, because the packages may only just have been installed.
+  const { compress } = await import("lzma1");
   installWasmTarget();
   const bindgen = installWasmBindgen();
   const metadata = JSON.parse(output("cargo", ["metadata", "--format-version=1", "--no-deps"]));
@@ -46,6 +47,6 @@ export function buildEngine() {
       "-o",
       optimised,
     ]);
-    writeFileSync(`${optimised}.gz`, gzipSync(readFileSync(optimised), { level: 9 }));
+    writeFileSync(`${optimised}.lzma`, compress(readFileSync(optimised), 7));
   });
 }

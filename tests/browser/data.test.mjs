@@ -100,3 +100,23 @@ test("a bad file is refused in the reader's language, and the figure keeps the d
   await figure.evaluate((element) => element.set({ c: 10 }));
   assert.deepEqual((await stateOf(figure)).notices, before.notices);
 });
+
+test("a load takes its turn among other requests, and settings keep the reader's data", async (context) => {
+  const { page, figure } = await openFigure(context, "regression/least-squares");
+  const outcome = await figure.evaluate(
+    async (element, text) => {
+      element.load(new File([text], "good.csv"));
+      await element.settled;
+      const { rows } = element.readouts;
+      const bad = element.load(new File([`a,b\n${"x,y\n".repeat(90_000)}`], "bad.csv"));
+      await new Promise((resume) => setTimeout(resume, 20));
+      const ends = await Promise.allSettled([bad, element.set({ squares: 5 })]);
+      return [rows, ...ends.map(({ status }) => status)];
+    },
+    readFileSync(PENGUINS, "utf8"),
+  );
+  assert.deepEqual(outcome, [342, "rejected", "fulfilled"]);
+  await page.getByRole("link", { name: "Place the line yourself" }).click();
+  await figure.getByText("Least possible MSE").first().waitFor();
+  assert.equal((await stateOf(figure)).readouts.rows, 342);
+});

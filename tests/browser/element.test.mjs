@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { ARTICLE, drag, findTarget, open, openFigure, stateOf } from "./browser.mjs";
+import { ARTICLE, drag, findTarget, open, openFigure, pictureOf, stateOf } from "./browser.mjs";
 
 test("an article embeds a figure with the controls that it names", async (context) => {
   const page = await open(context, ARTICLE);
@@ -131,4 +131,35 @@ test("a figure exports as SVG, PNG and CSV, labelled as simulated", async (conte
       String(csv).includes(`测试准确率,,,,,${(await stateOf(figure)).readouts.test_accuracy}`),
   );
   assert.match(await figure.evaluate((element) => element.export("pdf").catch((error) => error.message)), /pdf/);
+});
+
+test("an element that is removed keeps its promises, and works when put back", async (context) => {
+  const page = await open(context, ARTICLE);
+  const best = await page.locator("alphaglass-demo").evaluate(async (element) => {
+    await element.settled;
+    const changed = element.set({ seed: 5 });
+    element.remove();
+    await changed;
+    const whileAway = element.readouts.best_cv_accuracy;
+    document.body.append(element);
+    await element.set({ c: 2 });
+    return [whileAway, element.readouts.best_cv_accuracy];
+  });
+  assert.ok(best[0] > 0.5 && best[1] === best[0]);
+});
+
+test("pointing at a part shows its share, and a folded branch opens", async (context) => {
+  const forest = await openFigure(context, "bagging/forest");
+  const before = await pictureOf(forest.figure);
+  await forest.page.mouse.move(...(await findTarget(forest.figure, "p")));
+  assert.equal(await forest.figure.locator(".tip").innerText(), "Tree 50 alone");
+  assert.notEqual((await pictureOf(forest.figure)).digest, before.digest);
+
+  const { page, figure } = await openFigure(context, "trees/grow?step=60");
+  await findTarget(figure, "p");
+  for (let tries = 0; tries < 15 && (await stateOf(figure)).values.zoom === 0; tries++) {
+    await page.keyboard.press("Enter");
+    await page.keyboard.press("p");
+  }
+  assert.ok((await stateOf(figure)).values.zoom > 0);
 });

@@ -75,3 +75,27 @@ test("an uploaded file outlives the worker that read it", async (context) => {
   await figure.evaluate((element) => element.set({ c: 2 }));
   assert.equal((await stateOf(figure)).readouts.rows, 40);
 });
+
+test("a forest on a reader's table is spread over the workers, and is the same on any number", async (context) => {
+  const rows = Array.from(
+    { length: 1500 },
+    (_, row) => `${Math.sin(row)},${Math.cos(3 * row)},${Math.sin(7 * row)},${Math.sin(row) + Math.cos(11 * row)}`,
+  );
+  const outcomes = [];
+  for (const cores of [1, 3]) {
+    const { page, figure } = await openMap(context, cores);
+    await figure.evaluate(
+      async (element, text) => {
+        element.removeAttribute("settings");
+        element.setAttribute("demo", "bagging/forest");
+        await element.settled;
+        for (const worker of workers) worker.jobs = 0;
+        await element.load(new File([text], "own.csv"));
+      },
+      `a,b,c,y\n${rows.join("\n")}`,
+    );
+    assert.ok(await page.evaluate(() => workers.every((worker) => worker.jobs > 0)));
+    outcomes.push([await stateOf(figure), await pictureOf(figure)]);
+  }
+  assert.deepEqual(outcomes[1], outcomes[0]);
+});

@@ -143,3 +143,50 @@ test("5,000 large fits in one synchronous loop leave memory level", () => {
   }
   assert.equal(sizes[1], sizes[0]);
 });
+
+test("a tree thousands of levels deep is grown, pruned and used without overflowing the stack", () => {
+  // Alternating classes let each split peel off only one row.
+  const rows = 20_000;
+  const x = { data: Float64Array.from({ length: rows }, (_, row) => row), rows, cols: 1 };
+  const labels = x.data.map((row) => row % 2);
+  const model = fit("DecisionTreeClassifier", x, labels, { ccp_alpha: 1e-12 });
+  assert.equal(model.attributes.tree_.max_depth, rows - 1);
+  assert.deepEqual(model.predict(x), labels);
+});
+
+test("two neighbours that disagree give one half", () => {
+  const model = fit("KNeighborsClassifier", column(-1, 1), [0, 1], { n_neighbors: 2 });
+  assert.deepEqual([...model.predictProba([[0]]).data], [0.5, 0.5]);
+});
+
+test("only the models that can use a gap accept one", () => {
+  const gappy = column(-2, Number.NaN, 1, 2);
+  for (const name of ["DecisionTreeRegressor", "RandomForestClassifier", "BaggingRegressor", "XGBClassifier"]) {
+    assert.ok(fit(name, gappy, y).predict(gappy).every(Number.isFinite), name);
+    assert.throws(() => fit(name, column(1, Infinity), [0, 1]), /not a finite/);
+  }
+  for (const [name, params] of [
+    ["GradientBoostingRegressor"],
+    ["AdaBoostClassifier"],
+    ["KNeighborsRegressor", { n_neighbors: 1 }],
+    ["BaggingRegressor", { estimator: { name: "Ridge" } }],
+  ]) {
+    assert.throws(() => fit(name, gappy, y, params), /not a finite/, name);
+    assert.throws(() => fit(name, X, y, params).predict(gappy), /not a finite/, name);
+  }
+});
+
+test("the ensembles name what is wrong with their settings", () => {
+  for (const [name, params, cause] of [
+    ["KNeighborsClassifier", {}, /5 neighbours are wanted, but there are only 4/],
+    ["RandomForestRegressor", { bootstrap: false, oob_score: true }, /oob_score and bootstrap/],
+    ["RandomForestRegressor", { n_estimators: 1e9 }, /more than 800 MB/],
+    ["DecisionTreeRegressor", { max_depth: 0 }, /max_depth must be a whole number from 1/],
+    ["BaggingClassifier", { estimator: { name: "Ridge" } }, /Ridge cannot be used here/],
+    ["XGBRegressor", { objective: "rank:pairwise" }, /reg:squarederror/],
+    ["GradientBoostingRegressor", { learning_rate: 1e200 }, /diverged/],
+  ]) {
+    assert.throws(() => fit(name, X, y, params), cause);
+  }
+  assert.match(fit("RandomForestRegressor", X, y, { n_estimators: 1, oob_score: true }).warnings[0], /out-of-bag/);
+});

@@ -7,7 +7,9 @@ import { assertClose, DATA, LONGLEY, readReference, toRows } from "../support.mj
 
 await init();
 
-for (const { model, params, data: name, tolerance, attributes, outputs } of ["models", "trees"].flatMap(readReference)) {
+for (const { model, params, data: name, tolerance, attributes, outputs } of ["models", "trees"].flatMap(
+  readReference,
+)) {
   const shown = JSON.stringify(params, (key, value) =>
     key === "sample_weight" ? "…" : value === Infinity ? "∞" : value,
   );
@@ -15,7 +17,12 @@ for (const { model, params, data: name, tolerance, attributes, outputs } of ["mo
     const { x, y, queries } = DATA[name];
     const fitted = fit(model, x, y, params);
     for (const [attribute, expected] of Object.entries(attributes))
-      assertClose(toRows(attribute.split(".").reduce((fields, name) => fields[name], fitted.attributes)), expected, tolerance, attribute);
+      assertClose(
+        toRows(attribute.split(".").reduce((fields, name) => fields[name], fitted.attributes)),
+        expected,
+        tolerance,
+        attribute,
+      );
     for (const [method, expected] of Object.entries(outputs))
       assertClose(toRows(fitted[method](queries)), expected, tolerance, method);
     assert.deepEqual(

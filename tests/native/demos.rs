@@ -95,7 +95,7 @@ fn identifiers_and_other_outcomes_are_not_factors() {
     };
     let frame = upload(
         "regression/least-squares",
-        table(",code,pe,fwd_return_12m,roe,next_return,flag", 30, row),
+        table(",code,pe,next_return,roe,fwd_return_12m,flag", 30, row),
     )
     .unwrap();
     assert_eq!(
@@ -107,6 +107,52 @@ fn identifiers_and_other_outcomes_are_not_factors() {
             .iter()
             .all(|key| keys(&frame.scene.notices).contains(key))
     );
+}
+
+#[test]
+fn finance_headers_get_the_right_target() {
+    for (header, target, factors) in [
+        ("月收益率,市盈率,净资产收益率", "月收益率", 2),
+        ("1M Return,P/B,Return on Equity", "1M Return", 2),
+        ("Forward P/E,P/B,Return", "Return", 2),
+        ("CPI y/y,next_ret,PMI", "next_ret", 2),
+        ("Target Price,fwd_ret,PE", "fwd_ret", 2),
+        ("PE,FwdRet,MktCap", "FwdRet", 2),
+        ("pe,fwd_1m,fwd_12m", "fwd_1m", 1),
+    ] {
+        let file = table(header, 20, |row| {
+            format!("{},{},{}", scattered(row, 0), scattered(row, 1), scattered(row, 2))
+        });
+        let frame = upload("regression/least-squares", file).unwrap();
+        assert_eq!(
+            (chosen(&frame, "target"), chosen(&frame, "factors").len()),
+            (vec![target.into()], factors),
+            "{header}"
+        );
+    }
+}
+
+#[test]
+fn even_a_few_dates_are_split_by_time() {
+    let file = table("date,a,b,ret", 60, |row| {
+        format!(
+            "2021-0{}-28,{},{},{}",
+            1 + row % 3,
+            scattered(row, 0),
+            scattered(row, 1),
+            scattered(row, 2)
+        )
+    });
+    for demo in alphaglass::chapters::DEMOS.iter().filter(|demo| demo.needs.holds_out()) {
+        assert!(
+            upload(demo.id, &file)
+                .unwrap()
+                .scene
+                .notices
+                .iter()
+                .any(|notice| english(notice) == "The latest 20 rows by date are held out.")
+        );
+    }
 }
 
 #[test]
@@ -128,6 +174,12 @@ fn dated_rows_are_split_by_time_and_later_ones_shape_nothing() {
         ("svm/kernels", "train_accuracy support_vectors best_cv_accuracy"),
         ("svm/tube", "train_mse half_width"),
         ("logit/multiclass", "train_accuracy"),
+        ("trees/prune", "train_accuracy best_alpha"),
+        ("bagging/forest", "out_of_bag_accuracy"),
+        ("boosting/adaboost", "vote"),
+        ("boosting/gradient?early_stopping=true", "train_loss"),
+        ("boosting/xgboost", "xgboost_splits plain_splits"),
+        ("knn/neighbours", "train_accuracy best_k"),
     ] {
         let [plain, rewritten] = [1.0, -30.0].map(|scale| upload(demo, file(scale)).unwrap().scene);
         assert!(

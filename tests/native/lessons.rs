@@ -1,5 +1,7 @@
 //! What the prose says of the figures is true of them.
 
+use alphaglass::scene::Form;
+
 use crate::harness::{english, keys, readout, show};
 
 fn at(link: &str, id: &str) -> f64 {
@@ -65,6 +67,34 @@ fn separation_is_reported_and_a_penalty_ends_it() {
 }
 
 #[test]
+fn crashes_tilt_least_squares_more_than_the_tube() {
+    // How far the fitted line's rise, from edge to edge, is from the truth's.
+    let tilt = |link: String| {
+        let scene = show(&link);
+        let rise = |names: &[&str]| {
+            scene.panels[0].marks.iter().find_map(|mark| match &mark.form {
+                Form::Line(path) if names.contains(&mark.name.key()) => {
+                    Some(path[path.len() - 1][1] - path[0][1])
+                }
+                _ => None,
+            })
+        };
+        (rise(&["legend.fit", "legend.least_squares"]).unwrap()
+            / rise(&["legend.true_curve"]).unwrap()
+            - 1.0)
+            .abs()
+    };
+    let typical = |link: &str| {
+        (1..=8)
+            .map(|seed| tilt(format!("{link}&dataset=crashes&truth=true&seed={seed}")))
+            .sum::<f64>()
+            / 8.0
+    };
+    assert!(typical("regression/least-squares?v=1") > 3.0 * typical("svm/tube?kernel=linear"));
+    assert!(tilt("regression/least-squares?dataset=crashes&truth=true".into()) > 0.4);
+}
+
+#[test]
 fn separate_cumulative_models_can_cross() {
     assert_eq!(
         keys(&show("logit/multiclass?method=cumulative&dataset=fan").notices),
@@ -103,4 +133,109 @@ fn a_sharp_kernel_overfits_and_a_wide_tube_rests_on_few() {
     assert!(
         at("svm/tube?epsilon=1.5", "support_vectors") < 0.25 * at("svm/tube", "support_vectors")
     );
+}
+
+/// The mean of a readout over ten seeds.
+fn usually(link: &str, id: &str) -> f64 {
+    (1..=10).map(|seed| at(&format!("{link}&seed={seed}"), id)).sum::<f64>() / 10.0
+}
+
+#[test]
+fn the_eight_stocks_give_the_textbook_numbers() {
+    let scene = show("trees/gain");
+    for (id, expected) in [("impurity", 0.954), ("gain", 0.467), ("impurity_left", 0.75 * 0.650)] {
+        assert!((readout(&scene, id) - expected).abs() < 5e-4, "{id}");
+    }
+    assert_eq!(
+        [at("trees/gain?impurity=gini", "impurity"), at("trees/gain?impurity=error_rate", "gain")],
+        [30.0 / 64.0, 0.25]
+    );
+    // Three branches gain more than two, until they are charged for being three.
+    assert!(at("trees/gain?first=which_size", "gain") > readout(&scene, "gain"));
+    assert!(at("trees/gain?first=which_size", "gain_ratio") < readout(&scene, "gain_ratio"));
+    assert_eq!(at("trees/gain?second=is_consumer&third=is_mid", "impurity_left"), 0.0);
+    assert_eq!(at("trees/gain?impurity=error_rate&first=is_growth", "gain"), 0.0);
+}
+
+#[test]
+fn a_slant_saves_splits_and_pruning_pays() {
+    assert!(
+        usually("trees/grow?dataset=line&oblique=true&step=1", "test_accuracy")
+            > usually("trees/grow?dataset=line&step=1", "test_accuracy") + 0.04
+    );
+    assert!(
+        usually("trees/grow?dataset=xor&step=1", "test_accuracy") < 0.58
+            && usually("trees/grow?dataset=xor&step=12", "test_accuracy") > 0.7
+    );
+    assert_eq!(at("trees/grow?step=60", "train_accuracy"), 1.0);
+    assert!(
+        usually("trees/prune?tuned=true", "test_accuracy")
+            > usually("trees/prune?v=1", "test_accuracy") + 0.02
+    );
+    assert!(
+        usually("trees/prune?tuned=true", "leaves") < 0.3 * usually("trees/prune?v=1", "leaves")
+    );
+}
+
+#[test]
+fn the_bootstrap_finds_the_standard_error_and_a_forest_beats_a_tree() {
+    let scene = show("bagging/bootstrap");
+    assert!(
+        (readout(&scene, "bootstrap_error") / readout(&scene, "formula_error") - 1.0).abs() < 0.11
+    );
+    assert!(
+        (readout(&scene, "out_of_bag_share") - 0.368).abs() < 0.002
+            && readout(&scene, "rows") == 3162.0
+    );
+    assert!(
+        usually("bagging/forest?v=1", "forest_accuracy")
+            > usually("bagging/forest?v=1", "tree_accuracy") + 0.02
+    );
+    assert!(
+        usually("bagging/forest?dataset=xor&factor_draw=per_tree", "forest_accuracy")
+            < usually("bagging/forest?dataset=xor", "forest_accuracy") - 0.1
+    );
+}
+
+#[test]
+fn wrong_labels_take_over_adaboost_and_stumps_miss_xor() {
+    assert!(usually("boosting/adaboost?mislabelled=10&step=40", "mislabelled_weight") > 0.3);
+    assert!(
+        usually("boosting/adaboost?dataset=xor&step=100", "test_accuracy") < 0.65
+            && usually("boosting/adaboost?dataset=xor&learner=tree&step=20", "test_accuracy") > 0.9
+    );
+}
+
+#[test]
+fn boosting_overfits_unless_it_is_held_back() {
+    let late = usually("boosting/gradient?step=200&shrinkage=1", "test_loss");
+    assert!(late > 1.3 * usually("boosting/gradient?step=200&early_stopping=true", "test_loss"));
+    assert!(
+        usually("boosting/xgboost?step=60", "xgboost_loss")
+            < 0.93 * usually("boosting/xgboost?step=60", "plain_loss")
+    );
+    assert!(
+        at("boosting/xgboost?step=60&min_gain=10", "xgboost_splits")
+            < 0.5 * at("boosting/xgboost?step=60", "xgboost_splits")
+    );
+}
+
+#[test]
+fn neighbours_need_scaling_and_few_factors() {
+    assert_eq!(at("knn/neighbours?k=1", "train_accuracy"), 1.0);
+    assert!(
+        usually("knn/neighbours?k=21", "test_accuracy")
+            > usually("knn/neighbours?k=3", "test_accuracy")
+    );
+    assert!(
+        usually("knn/neighbours?k=21", "test_accuracy")
+            > usually("knn/neighbours?k=21&standardise=false", "test_accuracy") + 0.08
+    );
+    for (factors, percent) in [(1, 20.0), (2, 4.0), (3, 0.8)] {
+        assert!(
+            (at(&format!("knn/dimensions?step={factors}"), "expected_percent") - percent).abs()
+                < 1e-9
+        );
+    }
+    assert!(at("knn/dimensions?step=60", "nearest_to_farthest") > 0.6);
 }

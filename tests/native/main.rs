@@ -11,4 +11,5 @@ mod methods;
 mod pictures;
 mod sweep;
 mod tables;
+mod trees;
 mod words;

@@ -26,7 +26,7 @@ use proptest::prelude::*;
 
 use crate::harness::{keys, reference, seeded};
 
-fn draw(seed: u32, height: usize, width: usize) -> (Matrix, Vec<f64>) {
+pub fn draw(seed: u32, height: usize, width: usize) -> (Matrix, Vec<f64>) {
     let mut random = Random::new(seed, Stream::Data);
     let x = matrix_by_row(height, width, |_, row| row.fill_with(|| random.normal()));
     let y = rows(&x).map(|row| row[0] - row[width - 1].abs() + random.normal()).collect();
@@ -34,7 +34,7 @@ fn draw(seed: u32, height: usize, width: usize) -> (Matrix, Vec<f64>) {
 }
 
 /// The first rows are given one class each, so that none is empty.
-fn classes_of(y: &[f64], count: usize) -> Vec<f64> {
+pub fn classes_of(y: &[f64], count: usize) -> Vec<f64> {
     y.iter()
         .enumerate()
         .map(|(row, y)| {

@@ -107,6 +107,15 @@ fn strays_are_counted_and_codes_keep_their_zeros() {
 }
 
 #[test]
+fn merged_cells_hold_for_each_row_and_stand_ins_are_missing() {
+    let panel = read(std::fs::read(format!("{ROOT}/tests/files/merged.xlsx")).unwrap()).unwrap();
+    assert_eq!(panel.columns[0].values, [20210129.0, 20210129.0, 20210226.0, 20210226.0]);
+    let table = read("smb,pnl\n1.5,-250\n-99.99,-99.99\n-4,3K").unwrap();
+    assert!(table.columns[0].values[1].is_nan() && table.columns[1].values[1] == -99.99);
+    assert_eq!(keys(&table.notes), ["note.stand_ins", "note.multiples"]);
+}
+
+#[test]
 fn options_settle_what_guesses_cannot() {
     let options = Options {
         header_row: Some(1),

@@ -43,7 +43,9 @@ def single_trees() -> Iterator[Json]:
             if "max_leaf_nodes" not in params:  # Such a tree lists its nodes in another order.
                 rows = DATA[data]
                 tree = build(model, params).fit(rows.x, rows.y, sample_weight=params.get("sample_weight")).tree_
-                result["attributes"] |= {f"tree_.{name}": getattr(tree, name).astype(float).tolist() for name in STRUCTURE}
+                # Under fractional weights, rounding can make scikit-learn split a node that is already pure.
+                if tree.impurity[tree.feature >= 0].min() > 1e-12:
+                    result["attributes"] |= {f"tree_.{name}": getattr(tree, name).astype(float).tolist() for name in STRUCTURE}
             yield result
 
 
@@ -105,7 +107,7 @@ def randomised() -> Iterator[Json]:
     ):
         rows = DATA[data]
         half = len(rows.y) // 2
-        fits = [build(model, params | {"random_state": seed}).fit(rows.x[:half], rows.y[:half]) for seed in range(20)]
+        fits = [build(model, params | {"random_state": seed}).fit(rows.x[:half], rows.y[:half]) for seed in range(100)]
         scores = {"held_out": [fit.score(rows.x[half:], rows.y[half:]) for fit in fits]}
         if "oob_score" in params:
             scores["oob_score_"] = [fit.oob_score_ for fit in fits]

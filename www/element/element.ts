@@ -21,7 +21,6 @@ const DARK_SYSTEM = matchMedia("(prefers-color-scheme: dark)");
 /** What the figure's other parts and the page's bar need of the window's height. */
 const HEIGHT_AROUND_PLOT = 425;
 
-
 export class DemoElement extends LitElement {
   static override styles = unsafeCSS(styles);
 

@@ -69,7 +69,11 @@ export class Player {
   async #play(): Promise<void> {
     const playback = {};
     this.#playback = playback;
-    for (let step = this.#step >= this.#last ? this.#first : this.#step + 1; this.#playback === playback; step = this.#step + 1) {
+    for (
+      let step = this.#step >= this.#last ? this.#first : this.#step + 1;
+      this.#playback === playback;
+      step = this.#step + 1
+    ) {
       const pace = Math.min(STEP_MS.most, Math.max(STEP_MS.least, RUN_MS / this.#last));
       await Promise.all([this.#goTo(step), new Promise((resume) => setTimeout(resume, pace))]);
       if (this.#playback === playback && this.#step >= this.#last) this.pause();

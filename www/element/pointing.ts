@@ -129,9 +129,9 @@ export class Pointing {
   #click(event: MouseEvent): void {
     const hit = this.#under(event);
     if (hit?.action === "set") {
- this.#host.perform(hit, "use", hit.at);
- this.#point(undefined);
- } else if (typeof this.#tool === "number" && hit?.action !== "turn") this.#add([event.offsetX, event.offsetY]);
+      this.#host.perform(hit, "use", hit.at);
+      this.#point(undefined);
+    } else if (typeof this.#tool === "number" && hit?.action !== "turn") this.#add([event.offsetX, event.offsetY]);
     else if (this.#tool === "remove" && hit) this.#remove(hit);
   }
 

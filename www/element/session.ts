@@ -31,7 +31,10 @@ export class Session {
       // With nothing on show, the opening state stands in for a bad link.
       const message = phrase("error.link", { cause: asText(cause) });
       if (this.figure.shown) this.refuse(message);
-      else this.figure.request({ ...this.figure.wanted, query: engine.follow(this.figure.wanted, "") }, message).catch(ignore);
+      else
+        this.figure
+          .request({ ...this.figure.wanted, query: engine.follow(this.figure.wanted, "") }, message)
+          .catch(ignore);
     };
     if (!tableUrl) {
       this.#go(follow).catch(fallBack);
@@ -83,7 +86,11 @@ export class Session {
       finished = this.figure.request(adjust({ ...setup, query: engine.onOwnData(setup) }));
       await Promise.race([finished, this.figure.firstPicture()]);
     })();
-    this.#loading = shown.catch((cause) => this.refuse(cause)).then(() => { this.#loading = undefined; });
+    this.#loading = shown
+      .catch((cause) => this.refuse(cause))
+      .then(() => {
+        this.#loading = undefined;
+      });
     await shown;
     await finished;
   }

@@ -125,11 +125,11 @@ fn bag_panel(tally: &[u32]) -> Panel {
             if times == 0 { Ink::Series(1) } else { Ink::Series(4) },
         )
         .legend(say!(name));
-        panel.add(
-            [mark.clone().hollow().size(4.5), mark.clone().size(4.0).opacity(0.45), mark.size(6.0)]
-                [times]
-                .clone(),
-        );
+        panel.add(match times {
+            0 => mark.hollow().size(4.5),
+            1 => mark.size(4.0).opacity(0.45),
+            _ => mark.size(6.0),
+        });
     }
     panel
 }

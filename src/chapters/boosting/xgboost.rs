@@ -42,7 +42,7 @@ pub const DEMO: Demo = Demo {
         ..Needs::USUAL
     },
     controls: &[
-        Control::whole(STEP, 10, [0, ROUNDS]),
+        Control::whole(STEP, 5, [0, ROUNDS]),
         Control::log("reg_lambda", 10.0, [0.1, 1000.0]),
         Control::number("min_gain", 1.0, [0.0, 20.0]).folded(),
         Control::number("reg_alpha", 0.0, [0.0, 20.0]).folded(),
@@ -204,7 +204,7 @@ fn fit_panel(stage: &Stage, data: &Dataset, both: [(&str, Ink, &(Boosted, Vec<f6
             let height = model.expectations(&model.scores(&gap, stage.step(), &mut |_| ()))[[0, 0]];
             panel.add(
                 Mark::line(vec![[panel.x.min, height], [edge - 0.05 * gutter, height]], ink)
-                    .width(2.4),
+                    .width(if ink == Ink::Muted { 1.4 } else { 2.4 }),
             );
         }
     }

@@ -1,5 +1,6 @@
 //! Errors and losses against rounds or complexity, each curve labelled where it ends.
 
+use crate::numeric::stats::extent;
 use crate::scene::{Align, Axis, Glyph, Ink, Mark, Panel, Point};
 use crate::text::Text;
 
@@ -31,21 +32,35 @@ impl Curve {
 
 /// Draws the curves as far as `up_to`. The axes are set by all of them, so they hold still during a run.
 pub fn panel(title: Text, across: Axis, up: Text, curves: &[Curve], up_to: f64) -> Panel {
-    let heights = curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]);
-    let mut panel = Panel::new(title, across, Axis::around(up, heights));
-    let mut labels = Vec::new();
-    for curve in curves {
-        let shown: Vec<Point> =
-            curve.points.iter().copied().filter(|point| point[0] <= up_to).collect();
-        let Some(&[x, y]) = shown.last() else { continue };
-        panel.add(Mark::line(shown, curve.ink).width(1.8).data(curve.name.clone()));
+    let [low, high] = extent(curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]));
+    let mut panel = Panel::new(title, across, Axis::around(up, [low - 0.04 * (high - low), high]));
+    let shown: Vec<Vec<Point>> = curves
+        .iter()
+        .map(|curve| curve.points.iter().copied().filter(|point| point[0] <= up_to).collect())
+        .collect();
+    let [lowest_end, _] = extent(shown.iter().filter_map(|points| points.last()).map(|end| end[1]));
+    let (mut labels, mut is_below_taken) = (Vec::new(), false);
+    for (curve, points) in curves.iter().zip(&shown) {
+        let Some(&[x, y]) = points.last() else { continue };
+        panel.add(Mark::line(points.clone(), curve.ink).width(1.8).data(curve.name.clone()));
         panel.add(Mark::points(vec![[x, y]], Glyph::Circle, curve.ink).size(2.8));
-        labels.push(Mark::label(
-            [x, y + 0.06 * panel.y.span()],
-            curve.name.clone(),
-            Align::Right,
-            curve.ink,
-        ));
+        // The lowest curve is labelled under its last stretch and the others over theirs, clear of the lines.
+        let stretch = points
+            .iter()
+            .filter(|point| (panel.x.share_of(point[0]) - panel.x.share_of(x)).abs() < 0.35);
+        let ([bottom, top], gap) = (extent(stretch.map(|point| point[1])), 0.045 * panel.y.span());
+        let is_below = y == lowest_end && !std::mem::replace(&mut is_below_taken, true);
+        let (place, align) = match x == up_to && panel.x.share_of(x) < 0.6 {
+            true => (
+                [
+                    panel.x.value_at(panel.x.share_of(x) + 0.03),
+                    y + if is_below { -0.5 * gap } else { 0.5 * gap },
+                ],
+                Align::Left,
+            ),
+            false => ([x, if is_below { bottom - gap } else { top + gap }], Align::Right),
+        };
+        labels.push(Mark::label(place, curve.name.clone(), align, curve.ink));
     }
     panel.marks.extend(labels);
     panel

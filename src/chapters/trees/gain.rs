@@ -6,7 +6,7 @@ use crate::learn::tree::categorical::{Ask, Case, impurity_of};
 use crate::learn::tree::criterion::Impurity;
 use crate::say;
 use crate::scene::{Align, Axis, Form, Glyph, Ink, Mark, Panel, Point, Reach, Scene, Target};
-use crate::text::{Result, Text, number};
+use crate::text::{Result, Text};
 
 const SIZE: usize = 0;
 const SECTOR: usize = 1;
@@ -275,7 +275,7 @@ fn bars(stage: &Stage, turn: usize, stocks: &[Case], measure: Impurity) -> Panel
         panel.add(
             Mark::label(
                 [1.0, middle + 0.18],
-                number::rounded(score, 3).into(),
+                format!("{score:.3}").into(),
                 Align::Right,
                 if is_chosen { Ink::Text } else { Ink::Muted },
             )

@@ -20,7 +20,7 @@ use crate::scene::{Axis, Glyph, Ink, Knob, Mark, Scene, zip_points};
 use crate::text::{Result, number};
 
 const FOLDS: usize = 5;
-const ALPHAS: [f64; 2] = [1e-4, 0.3];
+const ALPHAS: [f64; 2] = [1e-3, 0.3];
 
 pub const DEMO: Demo = Demo {
     id: "trees/prune",
@@ -35,7 +35,7 @@ pub const DEMO: Demo = Demo {
         ..Needs::USUAL
     },
     controls: &[
-        Control::log("leaf_cost", 0.001, ALPHAS).when(|state| !state.is_on("tuned")),
+        Control::log("leaf_cost", 0.002, ALPHAS).when(|state| !state.is_on("tuned")),
         Control::toggle("tuned", false),
         Control::whole("max_depth", 20, [1, 20]),
         Control::whole("min_leaf", 1, [1, 40]).folded(),

@@ -34,7 +34,11 @@ impl Artist<'_> {
         let room = Rect::between([x - SWATCH / 2.0, y - 6.0], [x + SWATCH / 2.0, y + 6.0]);
         match mark.form {
             Form::Points { glyph, .. } => self.point(
-                &mark.clone().opacity(1.0).size(if glyph == Glyph::Ring { 5.5 } else { 3.8 }),
+                &mark.clone().opacity(mark.opacity.max(0.45)).size(if glyph == Glyph::Ring {
+                    5.5
+                } else {
+                    3.8
+                }),
                 [x, y],
             ),
             Form::Squares(_) => self.square(mark, [[x + 6.0, y + 6.0], [x + 6.0, y - 6.0]], &room),

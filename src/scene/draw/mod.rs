@@ -161,7 +161,8 @@ impl<'a> Artist<'a> {
             Ink::Text,
         );
         if panel.y.label != Text::Empty {
-            let label = format!("↑ {}", self.look.words.say(&panel.y.label)).into();
+            let arrow = if panel.y.ticks == Ticks::None { "" } else { "↑ " };
+            let label = format!("{arrow}{}", self.look.words.say(&panel.y.label)).into();
             self.words_within(
                 &label,
                 [outer.left, plot.top - 13.0],

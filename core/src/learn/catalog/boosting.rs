@@ -5,11 +5,11 @@ use super::params::{ANY, NON_NEGATIVE, OPEN_FRACTION, POSITIVE, Params, SHARE};
 use super::trees::{as_cart, growth};
 use super::{Model, Trained, fit};
 use crate::ensure;
-use crate::learn::ensemble::adaboost::Boosting;
+use crate::learn::ensemble::adaboost::{Boosting, Round};
 use crate::learn::ensemble::forest::Forest;
 use crate::learn::ensemble::gradient::{EarlyStopping, GradientBoosting};
 use crate::learn::ensemble::xgboost::Xgboost;
-use crate::learn::model::Report;
+use crate::learn::model::{Attribute, Report};
 use crate::learn::problem::Problem;
 use crate::learn::tree::cart::{Cart, Target};
 use crate::learn::tree::criterion::Penalties;
@@ -22,7 +22,7 @@ use crate::text::Result;
 pub async fn adaboost(mut params: Params, problem: Problem<'_>) -> Result<Trained> {
     let is_stump = params.take_if("estimator", Null) || !params.has("estimator");
     let estimator = params.estimator_or("estimator", "DecisionTreeClassifier")?;
-    let (rounds, seed) = (params.count("n_estimators", 50)?, params.seed()?);
+    let (rounds, seed) = (params.whole("n_estimators", 50, 1..=1_000_000)?, params.seed()?);
     let mut run = Boosting::new(problem, params.number("learning_rate", 1.0, POSITIVE)?)?;
     params.finish()?;
     let cart = if is_stump {
@@ -53,7 +53,22 @@ pub async fn adaboost(mut params: Params, problem: Problem<'_>) -> Result<Traine
         };
         run.add(model)?;
     }
-    Ok(Trained::new(report.on(run.model), Model::AdaBoost))
+    // scikit-learn has an entry for every round asked for, even if boosting ended early.
+    let padded = |part: fn(&Round<Model>) -> f64, filler: f64| {
+        Attribute::Vector(
+            run.model
+                .rounds
+                .iter()
+                .map(part)
+                .chain(std::iter::repeat(filler))
+                .take(rounds)
+                .collect(),
+        )
+    };
+    let (votes, errors) = (padded(|round| round.vote, 0.0), padded(|round| round.error, 1.0));
+    Ok(Trained::new(report.on(run.model), Model::AdaBoost)
+        .with("estimator_weights_", votes)
+        .with("estimator_errors_", errors))
 }
 
 pub async fn gradient(
@@ -122,7 +137,7 @@ pub async fn xgboost(
             Ok(1.0)
         }
     };
-    let settings = Xgboost {
+    let mut settings = Xgboost {
         is_classifier,
         column_shares: [
             share("colsample_bytree")?,
@@ -162,6 +177,16 @@ pub async fn xgboost(
             problem.weight(row) * if problem.y[row] == positive { positive_weight } else { 1.0 }
         })
         .collect();
+    if positive_weight != 1.0 && settings.base_score.is_none() {
+        // XGBoost then starts one Newton step from even odds, rather than at the mean.
+        let lean: f64 = weights
+            .iter()
+            .zip(problem.y)
+            .map(|(weight, &y)| if y == positive { *weight } else { -weight })
+            .sum();
+        settings.base_score =
+            Some(crate::numeric::stats::sigmoid(2.0 * lean / weights.iter().sum::<f64>()));
+    }
     params.only(&[
         ("booster", "gbtree".into()),
         ("grow_policy", "depthwise".into()),

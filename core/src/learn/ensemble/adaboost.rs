@@ -135,13 +135,7 @@ impl<M: Predictor> Predictor for AdaBoost<M> {
     }
 
     fn attributes(&self) -> Vec<(&'static str, Attribute)> {
-        let of_rounds =
-            |part: fn(&Round<M>) -> f64| Attribute::Vector(self.rounds.iter().map(part).collect());
-        let mut attributes = vec![
-            ("classes_", Attribute::Vector(self.labels.clone())),
-            ("estimator_weights_", of_rounds(|round| round.vote)),
-            ("estimator_errors_", of_rounds(|round| round.error)),
-        ];
+        let mut attributes = vec![("classes_", Attribute::Vector(self.labels.clone()))];
         let (mut importances, total) =
             (Vec::new(), self.rounds.iter().map(|round| round.vote).sum::<f64>());
         for round in &self.rounds {
