@@ -72,6 +72,16 @@ async function findGrip(page, canvas) {
   return undefined;
 }
 
+/** @type {(page: Page, slider: import("playwright-core").Locator) => Promise<number[]>} */
+async function timeSlider(page, slider) {
+  const stops = Number(await slider.getAttribute("max"));
+  const start = Number(await slider.inputValue());
+  // A stride that visits the slider's whole range and never repeats a value straight away.
+  return timeMoves(page, (index) =>
+    slider.fill(String((start + (index + 1) * Math.ceil(0.37 * stops)) % (stops + 1))),
+  );
+}
+
 /** @type {(page: Page, demo: string) => Promise<{ firstPaint: number, drags: number[], slides: number[], longest: number }>} */
 async function timeDemo(page, demo) {
   await page.addInitScript(instrument);
@@ -93,13 +103,8 @@ async function timeDemo(page, demo) {
   await page.mouse.up();
   await figure.evaluate((element) => Reflect.get(element, "settled"));
 
-  const slider = figure.locator("input[type=range]").last();
-  const stops = Number(await slider.getAttribute("max"));
-  const start = Number(await slider.inputValue());
-  // A stride that visits the slider's whole range and never repeats a value straight away.
-  const slides = await timeMoves(page, (index) =>
-    slider.fill(String((start + (index + 1) * Math.ceil(0.37 * stops)) % (stops + 1))),
-  );
+  const slider = figure.locator("input[type=range]:visible").last();
+  const slides = (await slider.count()) > 0 ? await timeSlider(page, slider) : [];
   return {
     firstPaint: await page.evaluate("log.firstPaint"),
     drags,

@@ -1,5 +1,6 @@
 //! What the prose says of the figures is true of them.
 
+use alphaglass::numeric::stats;
 use alphaglass::scene::Form;
 
 use crate::harness::{english, keys, readout, show};
@@ -68,30 +69,38 @@ fn separation_is_reported_and_a_penalty_ends_it() {
 
 #[test]
 fn crashes_tilt_least_squares_more_than_the_tube() {
-    // How far the fitted line's rise, from edge to edge, is from the truth's.
-    let tilt = |link: String| {
-        let scene = show(&link);
-        let rise = |names: &[&str]| {
-            scene.panels[0].marks.iter().find_map(|mark| match &mark.form {
+    // How far the fitted line's slope is from the truth's, and that of least squares on the same points.
+    let tilts = |link: &str, seed: u32| {
+        let scene = show(&format!("{link}&dataset=crashes&truth=true&seed={seed}"));
+        let marks = || scene.panels[0].marks.iter();
+        let slope = |names: &[&str]| {
+            marks().find_map(|mark| match &mark.form {
                 Form::Line(path) if names.contains(&mark.name.key()) => {
-                    Some(path[path.len() - 1][1] - path[0][1])
+                    let ([x0, y0], [x1, y1]) = (path[0], path[path.len() - 1]);
+                    Some((y1 - y0) / (x1 - x0))
                 }
                 _ => None,
             })
         };
-        (rise(&["legend.fit", "legend.least_squares"]).unwrap()
-            / rise(&["legend.true_curve"]).unwrap()
-            - 1.0)
-            .abs()
+        let stocks = marks().find_map(|mark| match &mark.form {
+            Form::Points { at, is_hollow: false, .. } if at.len() > 50 => Some(at),
+            _ => None,
+        });
+        let mean = |of: fn(&[f64; 2]) -> f64| {
+            stats::mean(&stocks.unwrap().iter().map(of).collect::<Vec<_>>())
+        };
+        let least_squares = (mean(|[x, y]| x * y) - mean(|[x, _]| *x) * mean(|[_, y]| *y))
+            / (mean(|[x, _]| x * x) - mean(|[x, _]| *x).powi(2));
+        [slope(&["legend.fit", "legend.least_squares"]).unwrap(), least_squares]
+            .map(|fitted| (fitted / slope(&["legend.true_curve"]).unwrap() - 1.0).abs())
     };
-    let typical = |link: &str| {
-        (1..=8)
-            .map(|seed| tilt(format!("{link}&dataset=crashes&truth=true&seed={seed}")))
-            .sum::<f64>()
-            / 8.0
+    let typical = |link: &str, which: usize| {
+        (1..=20).map(|seed| tilts(link, seed)[which]).sum::<f64>() / 20.0
     };
-    assert!(typical("regression/least-squares?v=1") > 3.0 * typical("svm/tube?kernel=linear"));
-    assert!(tilt("regression/least-squares?dataset=crashes&truth=true".into()) > 0.4);
+    let tube = "svm/tube?kernel=linear&epsilon=0.2";
+    assert!(typical(tube, 1) > 3.0 * typical(tube, 0), "{:?}", [0, 1].map(|i| typical(tube, i)));
+    let line = "regression/least-squares?v=1";
+    assert!(typical(line, 0) > 0.4 && tilts(line, 1)[0] > 0.4);
 }
 
 #[test]

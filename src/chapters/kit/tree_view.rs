@@ -205,10 +205,12 @@ impl<'a> TreeView<'a> {
             plane.add(
                 self.outline(top, Ink::Series(4)).dashed().width(1.8).legend(say!("legend.zoomed")),
             );
+            // The way back sits in the corner that the top question leaves free.
+            let corner = if places[top].is_some_and(|at| at[0] < 0.5) { 0.89 } else { 0.11 };
             panel.add(
                 Mark::new(
                     Form::Tag {
-                        at: [0.11, 0.95],
+                        at: [corner, 0.95],
                         lines: vec![say!("label.whole_tree")],
                         room: 0.22,
                     },
@@ -217,8 +219,11 @@ impl<'a> TreeView<'a> {
                 .opacity(0.1),
             );
             panel.targets.push(
-                Target::area([[0.0, 0.9], [0.22, 1.0]], say!("label.whole_tree"))
-                    .setting(&[(ZOOM, 0.0)]),
+                Target::area(
+                    [[corner - 0.11, 0.9], [corner + 0.11, 1.0]],
+                    say!("label.whole_tree"),
+                )
+                .setting(&[(ZOOM, 0.0)]),
             );
         }
         panel

@@ -25,7 +25,7 @@ pub const DEMO: Demo = Demo {
             on_earnings_yield("hump", Pattern::Hump, 0.7),
             on_earnings_yield("crashes", Pattern::Linear(&[1.0]), 0.5)
                 .noise(Noise::Crashes)
-                .stocks(60),
+                .stocks(150),
             Preset::new(
                 "several",
                 &["value", "quality", "size", "turnover"],

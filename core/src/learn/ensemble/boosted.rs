@@ -126,6 +126,15 @@ impl Boosted {
     }
 }
 
+/// Past this size a residual's square overflows, and the trees stop splitting with no other sign.
+const LARGEST_SCORE: f64 = 1e150;
+
+pub(super) fn ensure_bounded(scores: &Matrix) -> crate::text::Result<()> {
+    let is_bounded = cells(scores).iter().all(|score| score.abs() <= LARGEST_SCORE);
+    crate::ensure!(is_bounded, "error.boosting_diverged");
+    Ok(())
+}
+
 impl Predictor for Boosted {
     fn predict(&self, x: &Matrix) -> Vec<f64> {
         let scores = self.final_scores(x);

@@ -99,10 +99,7 @@ impl GradientBoosting {
                     history.push(loss);
                 }
             }
-            crate::ensure!(
-                crate::numeric::cells(&scores).iter().all(|score| score.is_finite()),
-                "error.boosting_diverged"
-            );
+            super::boosted::ensure_bounded(&scores)?;
             model.importances = as_shares(model.importances);
             Ok(model)
         })

@@ -132,10 +132,7 @@ impl Xgboost {
                     model.add(grown, problem.x, &mut scores);
                 }
             }
-            crate::ensure!(
-                crate::numeric::cells(&scores).iter().all(|score| score.is_finite()),
-                "error.boosting_diverged"
-            );
+            super::boosted::ensure_bounded(&scores)?;
             model.importances = mean_gains(&model, problem.factors());
             Ok(model)
         })

@@ -8,6 +8,7 @@ use super::criterion::{
     ClassSweep, Criterion, Impurity, NewtonSweep, Pair, Sweep, VarianceSweep, entropy_term, sum_of,
 };
 use super::grower::{Leaf, Search, Split, Task, stable_partition};
+use super::ties::{Levels, Pools};
 use super::{Question, single};
 use crate::numeric::random::Random;
 use crate::numeric::slices::{Work, breathe};
@@ -24,6 +25,7 @@ pub struct SortedColumn {
     pub entries: Vec<Entry>,
     /// Each row's place in `entries`.
     places: Vec<u32>,
+    levels: Option<Levels>,
 }
 
 impl SortedColumn {
@@ -34,7 +36,7 @@ impl SortedColumn {
             radix_sort(values.iter().zip(0..).map(|(&value, row)| Entry { row, value }).collect());
         let mut places = vec![0; entries.len()];
         entries.iter().zip(0..).for_each(|(entry, place)| places[entry.row as usize] = place);
-        Self { entries, places }
+        Self { levels: Levels::of(&entries), entries, places }
     }
 }
 
@@ -89,6 +91,7 @@ pub struct ExactSearch<'a> {
     marks: Vec<u64>,
     marked_words: Vec<u64>,
     ordered: Vec<Entry>,
+    pools: Pools,
     spare: Vec<u32>,
     entropy_table: Vec<f64>,
 }
@@ -104,6 +107,7 @@ impl<'a> ExactSearch<'a> {
             marks: vec![0; rows.div_ceil(64)],
             marked_words: vec![0; rows.div_ceil(64 * 64)],
             ordered: vec![Entry::default(); rows],
+            pools: Pools::default(),
             spare: Vec::new(),
             entropy_table: Vec::new(),
         }
@@ -112,7 +116,7 @@ impl<'a> ExactSearch<'a> {
     /// These rows in order of the factor.
     #[inline(never)]
     fn order(&mut self, factor: usize, rows: &[u32]) -> &[Entry] {
-        let SortedColumn { entries, places } = &self.columns[factor];
+        let SortedColumn { entries, places, .. } = &self.columns[factor];
         if rows.len() == entries.len() {
             return entries;
         }
@@ -153,17 +157,18 @@ impl<'a> ExactSearch<'a> {
                 self.factors.swap(rank, drawn);
             }
             let factor = self.factors[rank];
-            let entries = self.order(factor, leaf.rows);
-            let has_missing = entries[entries.len() - 1].value.is_nan();
-            let present = if has_missing {
-                entries.partition_point(|entry| !entry.value.is_nan())
-            } else {
-                entries.len()
-            };
-            let scan = Scan { task, factor, entries, present, weight: leaf.record.weight };
-            scan.run(sweep, false, &mut best);
-            if has_missing {
-                scan.run(sweep, true, &mut best);
+            let weight = leaf.record.weight;
+            match &self.columns[factor].levels {
+                Some(levels) if levels.suit(task.criterion, leaf.rows.len()) => {
+                    self.pools.fill(levels, task, leaf);
+                    let Pools { entries, pairs, starts, .. } = &self.pools;
+                    let (task, rows_before) = (Task { pairs, ..task }, |place| starts[place]);
+                    Scan { task, factor, entries, rows_before, weight }.run(sweep, &mut best);
+                }
+                _ => {
+                    let (entries, rows_before) = (self.order(factor, leaf.rows), |place| place);
+                    Scan { task, factor, entries, rows_before, weight }.run(sweep, &mut best);
+                }
             }
         }
         best
@@ -179,33 +184,52 @@ fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// One pass over one factor of one leaf.
-struct Scan<'a> {
+/// The search of one factor of one leaf.
+struct Scan<'a, Count> {
     task: Task<'a>,
     factor: usize,
     entries: &'a [Entry],
-    /// How many of the entries have a value.
-    present: usize,
+    /// An entry may be a pool of several rows.
+    rows_before: Count,
     weight: f64,
 }
 
-impl Scan<'_> {
+impl<Count: Fn(usize) -> usize> Scan<'_, Count> {
+    fn run(&self, sweep: &mut impl Sweep, best: &mut Option<Split>) {
+        if self.entries[self.entries.len() - 1].value.is_nan() {
+            let present = self.entries.partition_point(|entry| !entry.value.is_nan());
+            self.pass(sweep, present, false, best);
+            self.pass(sweep, present, true, best);
+        } else {
+            self.pass(sweep, self.entries.len(), false, best);
+        }
+    }
+
+    /// The first `present` entries have a value.
     #[inline(never)]
-    fn run(&self, sweep: &mut impl Sweep, missing_goes_left: bool, best: &mut Option<Split>) {
-        let (limits, pairs, count) = (self.task.limits, self.task.pairs, self.entries.len());
+    fn pass(
+        &self,
+        sweep: &mut impl Sweep,
+        present: usize,
+        missing_goes_left: bool,
+        best: &mut Option<Split>,
+    ) {
+        let (limits, pairs, end) = (self.task.limits, self.task.pairs, self.entries.len());
         let (entries, missing) =
-            self.entries.split_at(if missing_goes_left { self.present } else { count });
+            self.entries.split_at(if missing_goes_left { present } else { end });
+        let (rows_before, count) = (&self.rows_before, (self.rows_before)(end));
+        let missing_rows = count - rows_before(entries.len());
         sweep.rewind();
         missing.iter().for_each(|entry| sweep.shift(pairs[entry.row as usize]));
         // Below this, a side's weight is only the rounding error of a subtraction.
         let least_weight = limits.min_leaf_weight.max(1e-14 * self.weight);
         let (mut best_gain, mut best_place) =
             (best.as_ref().map_or(f64::NEG_INFINITY, |best| best.gain), None);
-        for (place, pair) in entries.windows(2).take(self.present).enumerate() {
+        for (place, pair) in entries.windows(2).take(present).enumerate() {
             sweep.shift(pairs[pair[0].row as usize]);
             let gain = sweep.gain();
             if (gain > best_gain) & (pair[0].value != pair[1].value) {
-                let left = missing.len() + place + 1;
+                let left = missing_rows + rows_before(place + 1);
                 if left.min(count - left) >= limits.min_leaf_rows
                     && sweep.left_weight() >= least_weight
                     && self.weight - sweep.left_weight() >= least_weight
@@ -218,7 +242,7 @@ impl Scan<'_> {
             let [below, above] = [entries[place].value, entries[place + 1].value].map(f64::from);
             // Where training saw no gap, a missing value follows the larger side.
             let missing_goes_left =
-                if self.present == count { 2 * (place + 1) > count } else { missing_goes_left };
+                if present == end { 2 * rows_before(place + 1) > count } else { missing_goes_left };
             let threshold = if above.is_nan() { f64::INFINITY } else { below / 2.0 + above / 2.0 };
             *best = Some(Split {
                 question: Question { factor: self.factor as u32, threshold, missing_goes_left },
@@ -280,7 +304,7 @@ impl Search for ExactSearch<'_> {
     }
 
     fn partition(&mut self, question: Question, rows: &mut [u32]) -> usize {
-        let SortedColumn { entries, places } = &self.columns[question.factor as usize];
+        let SortedColumn { entries, places, .. } = &self.columns[question.factor as usize];
         stable_partition(rows, &mut self.spare, |row| {
             question.goes_left(entries[places[row] as usize].value.into())
         })

@@ -11,6 +11,7 @@ pub mod grower;
 pub mod histogram;
 pub mod oblique;
 pub mod prune;
+mod ties;
 
 use serde::{Deserialize, Serialize};
 
