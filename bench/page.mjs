@@ -77,9 +77,7 @@ async function timeSlider(page, slider) {
   const stops = Number(await slider.getAttribute("max"));
   const start = Number(await slider.inputValue());
   // A stride that visits the slider's whole range and never repeats a value straight away.
-  return timeMoves(page, (index) =>
-    slider.fill(String((start + (index + 1) * Math.ceil(0.37 * stops)) % (stops + 1))),
-  );
+  return timeMoves(page, (index) => slider.fill(String((start + (index + 1) * Math.ceil(0.37 * stops)) % (stops + 1))));
 }
 
 /** @type {(page: Page, demo: string) => Promise<{ firstPaint: number, drags: number[], slides: number[], longest: number }>} */

@@ -54,6 +54,9 @@ pub const DEMO: Demo = Demo {
     job: None,
 };
 
+/// A fitted model, and its held-out loss after each round.
+type Run = (Boosted, Vec<f64>);
+
 /// A number is standardised, so that gamma and L1 mean the same for any data.
 fn unit(data: &Dataset) -> f64 {
     if data.has_classes() { 1.0 } else { data.target_scale().unit }
@@ -85,7 +88,7 @@ fn filled(data: &Dataset, Part { x, y }: Part) -> Part {
 }
 
 /// The model in the target's own units, and its held-out losses.
-async fn run(data: &Dataset, xgboost: Option<Xgboost>, seed: u32) -> Result<(Boosted, Vec<f64>)> {
+async fn run(data: &Dataset, xgboost: Option<Xgboost>, seed: u32) -> Result<Run> {
     let [training, test] = [false, true].map(|held_out| {
         if xgboost.is_some() { data.part(held_out) } else { filled(data, data.part(held_out)) }
     });
@@ -159,7 +162,7 @@ async fn show(stage: Stage) -> Result<Scene> {
     Ok(scene)
 }
 
-fn fit_panel(stage: &Stage, data: &Dataset, both: [(&str, Ink, &(Boosted, Vec<f64>)); 2]) -> Panel {
+fn fit_panel(stage: &Stage, data: &Dataset, both: [(&str, Ink, &Run); 2]) -> Panel {
     let (mut panel, drawn) = (
         scatter::panel(data, say!("panel.sum_of_trees", rounds = stage.step())),
         data.about.drawn[0],

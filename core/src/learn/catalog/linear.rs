@@ -141,12 +141,7 @@ pub async fn curve(
     let (tol, max_iter) =
         (params.number("tol", 1e-10, NON_NEGATIVE)?, params.count("max_iter", 200)?);
     params.finish()?;
-    ensure!(
-        problem.weights.is_none(),
-        "error.parameter_unknown",
-        model = params.model(),
-        names = "sample_weight"
-    );
+    weights::refuse(&params, problem)?;
     ensure!(problem.factors() == 1, "error.width", have = problem.factors(), need = 1);
     let points = CurveProblem { curve, x: cells(problem.x), y: problem.y };
     Ok(Trained::new(method.fit(points, start, tol, max_iter).await?, Model::Curve)

@@ -2,8 +2,7 @@
 
 use super::params::Param::Null;
 use super::params::{POSITIVE_OR_INFINITE, Params};
-use super::{Model, Trained};
-use crate::ensure;
+use super::{Model, Trained, weights};
 use crate::learn::model::Report;
 use crate::learn::neighbours::knn::Knn;
 use crate::learn::neighbours::metric::Metric;
@@ -39,11 +38,6 @@ pub async fn knn(mut params: Params, problem: Problem<'_>, is_classifier: bool) 
     };
     params.only(&[("metric_params", Null), ("n_jobs", Null)])?;
     params.finish()?;
-    ensure!(
-        problem.weights.is_none(),
-        "error.parameter_unknown",
-        model = params.model(),
-        names = "sample_weight"
-    );
+    weights::refuse(&params, problem)?;
     Ok(Trained::new(Report::default().on(settings.fit(problem)?), Model::Neighbours))
 }

@@ -68,3 +68,15 @@ pub fn by_class(
         Err(wrong())
     }
 }
+
+/// For a model that cannot weigh its rows.
+pub fn refuse(params: &Params, problem: Problem) -> Result<()> {
+    let (model, names) = (params.model(), "sample_weight");
+    crate::ensure!(
+        problem.weights.is_none(),
+        "error.parameter_unknown",
+        model = model,
+        names = names
+    );
+    Ok(())
+}
