@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { launchBrowser } from "../scripts/lib/browser.mjs";
 import { ROOT } from "../scripts/lib/shell.mjs";
-import { median, printTable, quantile } from "./report.mjs";
+import { median, printTable } from "./report.mjs";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -126,7 +126,7 @@ export async function benchPage(only) {
     await page.close();
     /** @type {(times: number[]) => string} */
     const summary = (times) =>
-      times.length > 0 ? `${median(times).toFixed(1)} / ${quantile(times, 1).toFixed(0)}` : "";
+      times.length > 0 ? `${median(times).toFixed(1)} / ${Math.max(...times).toFixed(0)}` : "";
     rows.push([
       `\`${demo}\``,
       firstPaint.toFixed(0),

@@ -1,9 +1,9 @@
-/** @type {(values: number[], share: number) => number} */
-export const quantile = (values, share) =>
-  values.toSorted((a, b) => a - b)[Math.round(share * (values.length - 1))] ?? Number.NaN;
-
 /** @type {(values: number[]) => number} */
-export const median = (values) => quantile(values, 0.5);
+export function median(values) {
+  const middle = (values.length - 1) / 2;
+  const sorted = values.toSorted((a, b) => a - b);
+  return ((sorted[Math.floor(middle)] ?? Number.NaN) + (sorted[Math.ceil(middle)] ?? Number.NaN)) / 2;
+}
 
 /**
  * Prints Markdown, as docs/performance.md holds it.

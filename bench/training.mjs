@@ -10,7 +10,7 @@ import { makeData, score, WORKLOADS } from "./workloads.mjs";
 /**
  * @typedef {import("./workloads.mjs").Workload} Workload
  * @typedef {import("./workloads.mjs").Data} Data
- * @typedef {{ ms: number, predicted: ArrayLike<number> }} Timing
+ * @typedef {{ ms: number, firstMs?: number, predicted: ArrayLike<number> }} Timing
  */
 
 const RUNS = 5;
@@ -27,7 +27,8 @@ function time(train, predict) {
     const model = train();
     times.push(performance.now() - start);
     spent += performance.now() - start;
-    if (times.length === RUNS || spent > PATIENCE) return { ms: median(times), predicted: predict(model) };
+    if (times.length === RUNS || spent > PATIENCE)
+      return { ms: median(times), firstMs: times[0], predicted: predict(model) };
   }
 }
 
@@ -61,13 +62,13 @@ async function timePeer({ model }, { train, test }) {
   );
 }
 
-/** @type {(options: { python?: string, withPeers: boolean, only: RegExp, scale: number, seed: number }) => Promise<void>} */
-export async function benchTraining({ python, withPeers, only, scale, seed }) {
+/** @type {(options: { python?: string, withPeers: boolean, only: RegExp, height?: number, seed: number }) => Promise<void>} */
+export async function benchTraining({ python, withPeers, only, height, seed }) {
   await init();
   const rows = [];
   const headlineRatios = [];
   for (const usual of WORKLOADS.filter(({ model, note }) => only.test(`${model} ${note ?? ""}`))) {
-    const workload = { ...usual, rows: Math.round(usual.rows * scale) };
+    const workload = { ...usual, rows: height ?? usual.rows };
     const data = makeData(workload, seed);
     const ours = time(
       () => {
@@ -89,7 +90,7 @@ export async function benchTraining({ python, withPeers, only, scale, seed }) {
     rows.push([
       workload.isHeadline ? `**${name}**` : name,
       `${workload.rows.toLocaleString("en")} × ${workload.cols}`,
-      ours.ms.toFixed(1),
+      `${ours.ms.toFixed(1)} (${ours.firstMs?.toFixed(0)})`,
       ...beside(native),
       ...beside(peer, PEERS[workload.model]?.name),
       scores.join(" / "),
@@ -97,7 +98,16 @@ export async function benchTraining({ python, withPeers, only, scale, seed }) {
     if (native && workload.isHeadline) headlineRatios.push(native.ms / ours.ms);
   }
   printTable(
-    ["model", "rows × columns", "ours, ms", "native, ms", "ratio", "browser library, ms", "ratio", "held-out scores"],
+    [
+      "model",
+      "rows × columns",
+      "ours, ms (first run)",
+      "native, ms",
+      "ratio",
+      "browser library, ms",
+      "ratio",
+      "held-out scores",
+    ],
     rows,
   );
   if (headlineRatios.length > 0) {

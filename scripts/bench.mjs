@@ -1,4 +1,4 @@
-// npm run bench -- [--only PATTERN] [--scale 10] [--seed 2] [--no-peers]
+// npm run bench -- [--only PATTERN] [--rows 200] [--seed 2] [--no-peers]
 import "./build.mjs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ import { ROOT } from "./lib/shell.mjs";
 const { values } = parseArgs({
   options: {
     only: { type: "string" },
-    scale: { type: "string" },
+    rows: { type: "string" },
     seed: { type: "string" },
     "no-peers": { type: "boolean" },
   },
@@ -23,5 +23,11 @@ if (withPeers && !python) console.log("Python was not found, so the native colum
 
 console.log(`\n${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}\n`);
 const { benchTraining } = await import("../bench/training.mjs");
-await benchTraining({ python, withPeers, only, scale: Number(values.scale ?? 1), seed: Number(values.seed ?? 1) });
+await benchTraining({
+  python,
+  withPeers,
+  only,
+  height: values.rows ? Number(values.rows) : undefined,
+  seed: Number(values.seed ?? 1),
+});
 await (await import("../bench/page.mjs")).benchPage(only);

@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { digest, installWasmBindgen, installWasmTarget, WASM_TARGET } from "./setup.mjs";
 import { output, packageProgram, ROOT, run, unlessDone } from "./shell.mjs";
 
@@ -35,7 +36,7 @@ export async function buildEngine() {
     },
   );
   const compiled = join(metadata.target_directory, WASM_TARGET, "release", "alphaglass.wasm");
-  unlessDone(join(BUILD, ".engine"), digest(compiled), () => {
+  unlessDone(join(BUILD, ".engine"), digest(compiled) + digest(fileURLToPath(import.meta.url)), () => {
     run(bindgen, [compiled, "--target=web", "--omit-default-module-path", "--out-name=engine", `--out-dir=${BUILD}`]);
     const optimised = join(BUILD, "engine.wasm");
     const enabled = FEATURES.map((feature) => `--enable-${feature}`);
@@ -43,6 +44,8 @@ export async function buildEngine() {
       packageProgram("binaryen", "wasm-opt"),
       join(BUILD, "engine_bg.wasm"),
       "-Oz",
+      // Browsers swap in optimised code only between calls, so a hot loop must stay a function of its own.
+      "--one-caller-inline-max-function-size=40",
       ...enabled,
       "-o",
       optimised,

@@ -187,6 +187,7 @@ async fn show(stage: Stage) -> Result<Scene> {
         });
         add_model(&mut scene, &stage, &data, panel, "adaboost_accuracy", &model);
         scene.panels.swap(3, 4);
+        scene.readouts.swap(3, 4);
     }
     scene
         .notices

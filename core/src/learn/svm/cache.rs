@@ -22,6 +22,7 @@ pub struct KernelCache {
     /// Every reordering of the points so far. A row catches up only when it is read again.
     swaps: Vec<(usize, usize)>,
     groups_held: usize,
+    groups_foreseen: usize,
     most_groups: usize,
     clock: u64,
     query: Vec<f64>,
@@ -37,6 +38,7 @@ impl KernelCache {
             rows: vec![Row::default(); count],
             swaps: Vec::new(),
             groups_held: 0,
+            groups_foreseen: 0,
             most_groups: ((megabytes * 1_048_576.0) as usize / size_of::<Group>())
                 .max(4 * groups_in_row),
             clock: 0,
@@ -60,6 +62,17 @@ impl KernelCache {
             );
             self.groups_held += row.capacity();
             self.make_room();
+            self.grow_heap_ahead();
+        }
+    }
+
+    /// WebAssembly's memory is slow to grow, and would grow once a row. Taking a large block and
+    /// giving it back leaves room for as many rows again.
+    fn grow_heap_ahead(&mut self) {
+        if self.groups_held > self.groups_foreseen {
+            let room = self.groups_held.min(self.most_groups.saturating_sub(self.groups_held));
+            drop(std::hint::black_box(Vec::<Group>::with_capacity(room)));
+            self.groups_foreseen = 2 * self.groups_held;
         }
     }
 
