@@ -1,9 +1,12 @@
 // npm run lint: formatting, linters and types.
+import { join } from "node:path";
 import { buildEngine } from "./lib/engine.mjs";
 import { installPackages, WASM_TARGET } from "./lib/setup.mjs";
-import { attempt, packageProgram, run } from "./lib/shell.mjs";
+import { attempt, packageProgram, ROOT, run } from "./lib/shell.mjs";
 
 installPackages();
+// The benchmark is type-checked against the libraries that it calls.
+installPackages(join(ROOT, "bench"));
 // The page's types come from the engine's bindings.
 await buildEngine();
 for (const [command, component] of Object.entries({ fmt: "rustfmt", clippy: "clippy" })) {
