@@ -187,7 +187,8 @@ async fn show(stage: Stage) -> Result<Scene> {
         });
         add_model(&mut scene, &stage, &data, panel, "adaboost_accuracy", &model);
         scene.panels.swap(3, 4);
-        scene.readouts.swap(3, 4);
+        // AdaBoost's score belongs with the other test scores, before the out-of-bag one.
+        scene.readouts.rchunks_mut(2).take(1).for_each(<[_]>::reverse);
     }
     scene
         .notices
