@@ -155,23 +155,21 @@ async fn show(stage: Stage) -> Result<Scene> {
         "tree_accuracy",
         &Forest::of_one(tree.clone(), labels.clone(), factors),
     );
-    let with_ensembles =
-        |ensembles: &[Ensemble; 2]| draw(scene.clone(), &stage, &data, labels, ensembles);
     let grow_all = async {
         // Until every job is in, only the unbroken run of first jobs is shown.
         let partial = |jobs: &[Option<_>]| {
-            with_ensembles(&assemble(
-                &planting,
-                labels,
-                jobs.iter().map_while(|job: &Option<Result<_>>| job.as_ref()?.as_ref().ok()),
-            ))
+            let done = jobs.iter().map_while(|job: &Option<Result<_>>| job.as_ref()?.as_ref().ok());
+            let (mut scene, ensembles) = (scene.clone(), assemble(&planting, labels, done));
+            add_ensembles(&mut scene, &stage, &data, labels, &ensembles);
+            add_out_of_bag(&mut scene, &stage, &data, &ensembles);
+            scene
         };
         let jobs =
             stage.spread(&planting, partial).await.into_iter().collect::<Result<Vec<_>>>()?;
         Ok(assemble(&planting, labels, jobs.iter()))
     };
-    let mut scene =
-        with_ensembles(&*stage.keep("ensembles", &["max_depth", "factor_draw"], grow_all).await?);
+    let ensembles = stage.keep("ensembles", &["max_depth", "factor_draw"], grow_all).await?;
+    add_ensembles(&mut scene, &stage, &data, labels, &ensembles);
     if stage.is_on("adaboost") {
         let run = stage
             .keep(
@@ -186,10 +184,8 @@ async fn show(stage: Stage) -> Result<Scene> {
             model.tally(grid, model.rounds.len(), &mut |_| ())
         });
         add_model(&mut scene, &stage, &data, panel, "adaboost_accuracy", &model);
-        scene.panels.swap(3, 4);
-        // AdaBoost's score belongs with the other test scores, before the out-of-bag one.
-        scene.readouts.rchunks_mut(2).take(1).for_each(<[_]>::reverse);
     }
+    add_out_of_bag(&mut scene, &stage, &data, &ensembles);
     scene
         .notices
         .extend(data.about.time_name.as_ref().map(|_| say!("notice.out_of_bag_ignores_time")));
@@ -234,17 +230,19 @@ fn add_model(
     scene.read_out(readout, Text::Percent(accuracy(&test.y, &model.predict(&test.x))));
 }
 
-fn draw(
-    mut scene: Scene,
+fn trees_shown(stage: &Stage, ensembles: &[Ensemble; 2]) -> usize {
+    stage.step().min(ensembles[0].members.len())
+}
+
+fn add_ensembles(
+    scene: &mut Scene,
     stage: &Stage,
     data: &Dataset,
     labels: &[f64],
     ensembles: &[Ensemble; 2],
-) -> Scene {
-    let count = stage.step().min(ensembles[0].members.len());
-    let mut errors = Vec::new();
-    for (ensemble, (name, readout, ink)) in ensembles.iter().zip(ENSEMBLES) {
-        errors.push(Curve::by_step(say!(name), ink, 1, ensemble.errors.iter().copied()));
+) {
+    let count = trees_shown(stage, ensembles);
+    for (ensemble, (name, readout, _)) in ensembles.iter().zip(ENSEMBLES) {
         if count == 0 {
             scene.panels.push(scatter::panel(data, say!(name)));
             continue;
@@ -252,7 +250,7 @@ fn draw(
         let mut forest = Forest::new(labels.to_vec(), data.factors());
         ensemble.members[..count].iter().for_each(|member| forest.add(member.tree.clone()));
         add_model(
-            &mut scene,
+            scene,
             stage,
             data,
             plane::shaded(data, say!(name), |grid| forest.average(grid)),
@@ -260,6 +258,14 @@ fn draw(
             &forest,
         );
     }
+}
+
+fn add_out_of_bag(scene: &mut Scene, stage: &Stage, data: &Dataset, ensembles: &[Ensemble; 2]) {
+    let count = trees_shown(stage, ensembles);
+    let errors = [0, 1].map(|kind| {
+        let (name, _, ink) = ENSEMBLES[kind];
+        Curve::by_step(say!(name), ink, 1, ensembles[kind].errors.iter().copied())
+    });
     let across = Axis::new(say!("axis.trees"), [0.5, TREES as f64 + 0.5]).with(Ticks::Whole);
     let mut panel =
         curves::panel(say!("panel.out_of_bag"), across, say!("axis.error"), &errors, count as f64);
@@ -283,7 +289,6 @@ fn draw(
             count.checked_sub(1).map_or(f64::NAN, |last| 1.0 - ensembles[1].errors[last] / 100.0),
         ),
     );
-    scene
 }
 
 /// One member's regions, over a veil that hides the ensemble's.

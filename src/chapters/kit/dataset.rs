@@ -7,7 +7,7 @@ use crate::chapters::runtime::{ADDED_ROWS, Edit, State};
 use crate::learn::scaler::{Scale, Scaler};
 use crate::learn::validation::{self, Part, Split};
 use crate::numeric::random::{Random, Stream};
-use crate::numeric::{Matrix, matrix_by_row, pick, pick_rows, row, stats};
+use crate::numeric::{Matrix, matrix_by_row, pick, pick_rows, stats};
 use crate::scene::{Axis, Point, Scene};
 use crate::table::Column;
 use crate::text::{Result, Text};
@@ -259,10 +259,6 @@ impl Dataset {
                 out[self.about.drawn[1]] = points[index][1];
             }
         })
-    }
-
-    pub fn factor_row(&self, position: usize) -> &[f64] {
-        row(&self.rows.x, position)
     }
 
     /// Cross-validation folds over the training rows: forward in time if there are dates, else shuffled.

@@ -34,17 +34,12 @@ const QUESTIONS: [&str; 9] = [
     "which_sector",
     "no_question",
 ];
-const LATER_QUESTIONS: [&str; 9] = [
-    "no_question",
-    "is_large",
-    "is_mid",
-    "is_small",
-    "is_consumer",
-    "is_cyclical",
-    "is_growth",
-    "which_size",
-    "which_sector",
-];
+/// A choice's first option is its default, and a later question starts unasked.
+const LATER_QUESTIONS: [&str; 9] = {
+    let mut questions = QUESTIONS;
+    questions.rotate_right(1);
+    questions
+};
 /// Each asks about the most mixed group that the ones before it left.
 const TURNS: [&str; 3] = ["first", "second", "third"];
 
